@@ -1,0 +1,1 @@
+"""Running a course: lessons, exercises, grading and tournaments."""

@@ -1,0 +1,1 @@
+"""The tuned search, one technique to a file."""

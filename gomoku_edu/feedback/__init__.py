@@ -1,0 +1,1 @@
+"""Checks of a student's code, and the diagnosis of its mistakes."""

@@ -1,0 +1,1 @@
+"""Controllers: the things that choose moves."""

@@ -1,0 +1,1 @@
+"""The rules of five-in-a-row: players, cells, boards and games."""

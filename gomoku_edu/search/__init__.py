@@ -1,0 +1,1 @@
+"""The textbook searches, which work on any game."""

@@ -1,0 +1,1 @@
+"""Recorded searches as plain data, and their narration."""
