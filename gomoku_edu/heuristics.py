@@ -1,0 +1,121 @@
+"""Two rules of thumb for five-in-a-row: which moves to try, and how good a board looks."""
+
+import operator
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
+
+from gomoku_edu.rules.board import Board
+from gomoku_edu.rules.diagram import EMPTY
+from gomoku_edu.rules.location import Location, Move
+from gomoku_edu.rules.player import Player, as_player
+
+Weights = tuple[int, ...]
+
+
+def adjacent_moves(board: Board, radius: int = 1) -> list[Location]:
+    """The empty cells that touch a stone, in reading order; on an empty board, the centre.
+
+    With `radius=2`, the cells up to two steps from a stone.
+
+    >>> len(adjacent_moves(Board.from_moves("e5")))
+    8
+    >>> adjacent_moves(Board())
+    [Location(row=4, col=4)]
+    """
+    _check_board(board, "adjacent_moves")
+    if type(radius) is not int or radius < 1:
+        raise ValueError(f"radius must be a whole number, 1 or more, not {radius!r}.")
+    grid, cells = board._grid, board._cells
+    near = {number for number, mark in enumerate(cells) if mark != EMPTY}
+    if not near:
+        return [Location(board.rows // 2, board.cols // 2)]
+    for _ in range(min(radius, max(grid.rows, grid.cols))):
+        near = near.union(*[grid.neighbours[number] for number in near])
+    return [grid.locations[number] for number in sorted(near) if cells[number] == EMPTY]
+
+
+def line_score(
+    board: Board,
+    player: Player,
+    line: Iterable[Move] | None = None,
+    *,
+    weights: Sequence[int] | None = None,
+) -> int:
+    """What one line is worth to `player`, or the sum over all lines.
+
+    A line is *winnable* while the opponent has no mark in it. A winnable line scores 0, 1,
+    10, 100, ... (or `weights[n]`) for n = 0, 1, 2, 3, ... of the player's marks.
+
+    >>> line_score(Board.from_moves("e5"), Player.X)  # the centre lies in 20 lines
+    20
+    """
+    _check_board(board, "line_score")
+    player, table = as_player(player), weights_for(board, weights)
+    if line is None:
+        # The same sum, but a whole row, column or diagonal at a time, which is far quicker.
+        score_strip = _strip_scorer(player.name, player.opponent.name, table)
+        return sum(map(score_strip, map(board._cells.__getitem__, board._grid.strips)))
+    marks = [board[cell] for cell in line]
+    return 0 if player.opponent in marks else table[marks.count(player)]
+
+
+def line_estimate(board: Board, player: Player, *, weights: Sequence[int] | None = None) -> int:
+    """How good the board looks for `player`: their score minus the opponent's.
+
+    >>> line_estimate(Board.from_moves("e5 d4"), Player.X)
+    5
+    """
+    mine = line_score(board, player, weights=weights)
+    return mine - line_score(board, as_player(player).opponent, weights=weights)
+
+
+def check_weights(weights: Iterable[int]) -> Weights:
+    """The weights as a tuple of whole numbers."""
+    try:
+        if isinstance(weights, dict | set):
+            raise TypeError
+        return tuple(map(operator.index, weights))
+    except TypeError:
+        raise ValueError(
+            f"weights must be a list of whole numbers, like [0, 1, 10, 100, 1000, 10000], "
+            f"not {weights!r:.80}. weights[n] scores a winnable line with n marks."
+        ) from None
+
+
+def weights_for(board: Board, weights: Sequence[int] | None = None) -> Weights:
+    """One weight for each number of marks that a line of this board can hold.
+
+    >>> weights_for(Board())
+    (0, 1, 10, 100, 1000, 10000)
+    """
+    if weights is None:
+        return _powers_of_ten(board.win_length)
+    table, needed = check_weights(weights), board.win_length + 1
+    if len(table) < needed:
+        raise ValueError(
+            f"There are {len(table)} weights, but a line here holds 0 to {board.win_length} "
+            f"marks. Give {needed} weights, one for each number of marks."
+        )
+    return table[:needed]
+
+
+@lru_cache
+def _powers_of_ten(win_length: int) -> Weights:
+    return (0, *(10**power for power in range(win_length)))
+
+
+@lru_cache(maxsize=16)
+def _strip_scorer(mine: str, theirs: str, weights: Weights) -> Callable[[str], int]:
+    length = len(weights) - 1
+
+    @lru_cache(maxsize=50_000)  # a move changes only four strips; the rest are remembered
+    def score_strip(strip: str) -> int:
+        lines = (strip[start : start + length] for start in range(len(strip) - length + 1))
+        return sum(weights[line.count(mine)] for line in lines if theirs not in line)
+
+    return score_strip
+
+
+def _check_board(board: object, function: str) -> None:
+    if not isinstance(board, Board):
+        raise TypeError(f"{function} takes a Board as its first argument, not {board!r:.60}.")

@@ -1,0 +1,64 @@
+"""How a search tells an onlooker what it is doing."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from gomoku_edu.rules.player import Player
+
+Path = tuple[Any, ...]  # the moves from the root to a position
+LeafReason = Literal["finished", "estimated", "table"]
+
+
+@dataclass(frozen=True)
+class SearchInfo:
+    """Which search is about to run. `function` is the recursive function that calls the hooks."""
+
+    algorithm: str
+    depth: int | None
+    me: Player
+    function: Callable[..., Any] | None = None
+
+
+class SearchHooks:
+    """Subclass this, and override only the moments that you care about.
+
+    To stop a search early, raise any exception from a hook.
+
+    >>> from gomoku_edu import Tree, alphabeta
+    >>> class ShowLeaves(SearchHooks):
+    ...     def leaf(self, position, value, reason):
+    ...         print(value, end=" ")
+    >>> _ = alphabeta(Tree([[3, 12, 8], [2, 4, 6], [14, 5, 2]]), hooks=ShowLeaves())
+    3 12 8 2 14 5 2
+    """
+
+    def start(self, info: SearchInfo) -> None:
+        """The search begins."""
+
+    def enter(
+        self, position: Any, path: Path, depth: float, alpha: float | None, beta: float | None
+    ) -> None:
+        """The moves in `path` led to `position`, with `depth` plies left (∞ if no limit).
+
+        Plain minimax has no `alpha` or `beta`, and passes None.
+        """
+
+    def moves_listed(self, position: Any, moves: Sequence[Any]) -> None:
+        """These moves will be tried, in this order."""
+
+    def leaf(self, position: Any, value: float, reason: LeafReason) -> None:
+        """The position gets a value with no search.
+
+        The reason is "finished" (the game is over), "estimated" (the depth is used up) or
+        "table" (a transposition table remembers it).
+        """
+
+    def better_move(self, position: Any, move: Any, value: float) -> None:
+        """`move` is the best so far for the player to move in `position`."""
+
+    def cutoff(self, position: Any, skipped: Sequence[Any]) -> None:
+        """α ≥ β, so the `skipped` moves cannot matter. After the last move there are none."""
+
+    def leave(self, position: Any, value: float) -> None:
+        """The search returns `value` for `position`. Each `enter` has its `leave`."""

@@ -1,0 +1,75 @@
+"""Values of positions: how wins and losses are ranked, and how values are written."""
+
+from math import inf
+from typing import Any
+
+
+class Ending(float):
+    """A real win (+∞) or loss (−∞) that also knows how many plies away it is.
+
+    It equals the plain infinity, but `<` and `>` tell endings apart: a sooner win is
+    higher, and so is a later loss. `tiebreak` separates endings that are equally far away.
+
+    >>> Ending(inf, plies=1) > Ending(inf, plies=3) > inf
+    True
+    >>> Ending(-inf, plies=2) < Ending(-inf, plies=4) < -inf
+    True
+    """
+
+    __slots__ = ("plies", "tiebreak")
+    plies: int
+    tiebreak: float
+
+    def __new__(cls, value: float, plies: int = 0, tiebreak: float = 0) -> "Ending":
+        ending = super().__new__(cls, value)
+        ending.plies, ending.tiebreak = plies, tiebreak
+        return ending
+
+    def __lt__(self, other: float) -> bool:
+        return rank(self) < rank(other)
+
+    def __le__(self, other: float) -> bool:
+        return rank(self) <= rank(other)
+
+    def __gt__(self, other: float) -> bool:
+        return rank(self) > rank(other)
+
+    def __ge__(self, other: float) -> bool:
+        return rank(self) >= rank(other)
+
+
+# No real ending is this soon, so these lie outside all values: the widest window.
+BELOW_ALL, ABOVE_ALL = Ending(-inf, plies=-1), Ending(inf, plies=-1)
+
+
+def rank(value: float) -> tuple[int, float, float]:
+    """A key that sorts losses, then ordinary values, then wins."""
+    if not isinstance(value, Ending):
+        return 0, value, 0
+    if value == inf:
+        return 1, -value.plies, value.tiebreak
+    return -1, value.plies, value.tiebreak
+
+
+def value_text(value: Any) -> str:
+    """Write a value as a textbook would.
+
+    >>> value_text(inf), value_text(-12), value_text(3.0), value_text(1 / 3)
+    ('+∞', '−12', '3', '0.333333')
+    """
+    if value in (inf, -inf):
+        return "+∞" if value == inf else "−∞"
+    if isinstance(value, int) and abs(value) >= 10**15:
+        from decimal import Decimal  # a float could overflow
+
+        text = f"{Decimal(value):.5e}"
+    elif isinstance(value, int) or (abs(value) < 10**15 and value == int(value)):
+        text = str(int(value))
+    else:
+        text = f"{float(value):.6g}"
+    return text.replace("-", "−")
+
+
+def plies_text(plies: int) -> str:
+    """ "1 ply", "3 plies"."""
+    return "1 ply" if plies == 1 else f"{plies} plies"
