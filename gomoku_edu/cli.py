@@ -1,0 +1,87 @@
+"""The `gomoku-edu` command: arguments in, one call out.
+
+Each command imports what it needs when it runs, so that `--help` is instant.
+"""
+
+import argparse
+import sys
+from importlib.metadata import version
+from pathlib import Path
+
+
+def main(argv: list[str] | None = None) -> int:
+    """Run a command, and return its exit code."""
+    parser = _parser()
+    arguments, extra = parser.parse_known_args(argv)
+    if extra and arguments.command != "lab":
+        parser.error(f"unrecognized arguments: {' '.join(extra)}")
+    arguments.extra = [option for option in extra if option != "--"]
+    try:
+        return int(arguments.run(arguments) or 0)
+    except (OSError, ValueError) as error:
+        print(f"gomoku-edu: {error}", file=sys.stderr)
+        return 1
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="gomoku-edu", description="Learn minimax through five-in-a-row. Start with: lab"
+    )
+    parser.add_argument("--version", action="version", version=version("gomoku-edu"))
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    lab = commands.add_parser(
+        "lab",
+        help="copy the lessons to a folder and open the first in JupyterLab",
+        epilog="Other options, such as --port=8890 or --no-browser, go to JupyterLab.",
+    )
+    lab.add_argument("folder", type=Path, nargs="?", default=Path("gomoku-lessons"), metavar="DIR")
+    lab.set_defaults(run=_lab)
+
+    lessons = commands.add_parser("lessons", help="copy the lessons; never overwrites a file")
+    lessons.add_argument("folder", type=Path, metavar="DIR")
+    lessons.set_defaults(run=_lessons)
+
+    export = commands.add_parser("export", help="make web pages and slides from notebooks")
+    export.add_argument(
+        "notebooks", type=Path, nargs="*", help="notebooks or folders (default: all the lessons)"
+    )
+    export.add_argument("--out", type=Path, default=Path("gomoku-pages"), metavar="DIR")
+    export.add_argument("--overwrite", action="store_true", help="replace pages that exist")
+    export.set_defaults(run=_export)
+
+    doctor = commands.add_parser("doctor", help="check this installation, and say how to mend it")
+    doctor.set_defaults(run=_doctor)
+    return parser
+
+
+def _lessons(arguments: argparse.Namespace) -> None:
+    from gomoku_edu.course.lessons import copy_lessons
+
+    copied, kept = copy_lessons(arguments.folder)
+    print(
+        f"Lessons in {arguments.folder}: {len(copied)} copied, {len(kept)} already there and kept."
+    )
+
+
+def _lab(arguments: argparse.Namespace) -> int:
+    from gomoku_edu.course.lessons import open_lab
+
+    _lessons(arguments)
+    return open_lab(arguments.folder, arguments.extra)
+
+
+def _export(arguments: argparse.Namespace) -> int:
+    from gomoku_edu.course.export import export_notebooks
+
+    return export_notebooks(arguments.notebooks, arguments.out, overwrite=arguments.overwrite)
+
+
+def _doctor(arguments: argparse.Namespace) -> int:
+    from gomoku_edu.course.doctor import run_doctor
+
+    return run_doctor()
+
+
+if __name__ == "__main__":
+    sys.exit(main())
