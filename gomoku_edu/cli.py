@@ -8,6 +8,8 @@ import sys
 from importlib.metadata import version
 from pathlib import Path
 
+DEFAULT = "(default: %(default)s)"
+
 
 def main(argv: list[str] | None = None) -> int:
     """Run a command, and return its exit code."""
@@ -50,9 +52,29 @@ def _parser() -> argparse.ArgumentParser:
     export.add_argument("--overwrite", action="store_true", help="replace pages that exist")
     export.set_defaults(run=_export)
 
+    _add_tournament(commands.add_parser("tournament", help="play a round robin of bots"))
+
     doctor = commands.add_parser("doctor", help="check this installation, and say how to mend it")
     doctor.set_defaults(run=_doctor)
     return parser
+
+
+def _add_tournament(command: argparse.ArgumentParser) -> None:
+    add = command.add_argument
+    add("bots", type=Path, nargs="+", metavar="BOT", help="a .py file with a bot, or a folder")
+    add("--out", type=Path, default=Path("gomoku-tournament"), metavar="DIR", help=DEFAULT)
+    add("--size", type=int, default=9, metavar="N", help=f"the side of the board {DEFAULT}")
+    add("--openings", type=int, default=2, metavar="N", help=f"each is played twice {DEFAULT}")
+    add("--seconds", type=float, default=1.0, metavar="S", help=f"time for a move {DEFAULT}")
+    add("--seed", type=int, default=0, metavar="N", help=f"chooses the openings {DEFAULT}")
+    _add_engine(command)
+    command.set_defaults(run=_tournament)
+
+
+def _add_engine(command: argparse.ArgumentParser) -> None:
+    add = command.add_argument
+    add("--workers", type=int, metavar="N", help="how many run at once (default: one a core)")
+    add("--dask", metavar="ADDRESS", help="run on the cluster of this Dask scheduler")
 
 
 def _lessons(arguments: argparse.Namespace) -> None:
@@ -75,6 +97,21 @@ def _export(arguments: argparse.Namespace) -> int:
     from gomoku_edu.course.export import export_notebooks
 
     return export_notebooks(arguments.notebooks, arguments.out, overwrite=arguments.overwrite)
+
+
+def _tournament(arguments: argparse.Namespace) -> int:
+    from gomoku_edu.course.tournament import run_tournament_command
+
+    return run_tournament_command(
+        arguments.bots,
+        arguments.out,
+        size=arguments.size,
+        openings=arguments.openings,
+        seconds=arguments.seconds,
+        seed=arguments.seed,
+        workers=arguments.workers,
+        client=arguments.dask,
+    )
 
 
 def _doctor(arguments: argparse.Namespace) -> int:
