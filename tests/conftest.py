@@ -1,5 +1,7 @@
 """Settings and fixtures for every test."""
 
+import pytest
+from browser import LAPTOP, Lab, chromium, jupyter_lab
 from hypothesis import HealthCheck, settings
 
 settings.register_profile(
@@ -11,3 +13,35 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session")
+def browser():
+    with chromium() as running:
+        yield running
+
+
+@pytest.fixture
+def page(browser):
+    """A blank page, which must end with no JavaScript error."""
+    page, errors = browser.new_page(viewport=LAPTOP), []
+    page.on("pageerror", lambda error: errors.append(error))
+    yield page
+    page.close()
+    assert errors == []
+
+
+@pytest.fixture(scope="session")
+def shared_lab(browser, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("lab")
+    with jupyter_lab(folder) as url:
+        lab = Lab(browser.new_page(viewport=LAPTOP), url, folder)
+        lab.run("from gomoku_edu import *\nX, O = Player.X, Player.O")
+        yield lab
+
+
+@pytest.fixture
+def lab(shared_lab):
+    """A notebook in JupyterLab with the package imported. Tests share it, to start it only once."""
+    shared_lab.clear()
+    return shared_lab

@@ -1,0 +1,129 @@
+"""A list of simple shapes, which can be written as SVG (or, by `printing.py`, as PNG or PDF)."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from html import escape
+from typing import Any
+
+from gomoku_edu.drawing import theme
+
+Point = tuple[float, float]
+
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+@dataclass
+class Shape:
+    """One SVG element. A group (`g`) is shifted by `x` and `y`, and holds more shapes."""
+
+    tag: str
+    attributes: dict[str, Any]
+    text: str = ""
+    children: list["Shape"] = field(default_factory=list)
+
+
+class Canvas:
+    """Shapes in pixels, with y growing downwards. Styles are SVG's, with _ for -.
+
+    >>> canvas = Canvas(40, 20, "a greeting")
+    >>> canvas.text(20, 10, "<hi>")
+    >>> "&lt;hi&gt;" in canvas.svg()
+    True
+    """
+
+    def __init__(self, width: float, height: float, description: str = "") -> None:
+        self.width, self.height, self.description = width, height, description
+        self.shapes: list[Shape] = []
+
+    def rect(self, x: float, y: float, width: float, height: float, **style: Any) -> None:
+        self._add("rect", {"x": x, "y": y, "width": width, "height": height}, style)
+
+    def circle(self, x: float, y: float, radius: float, **style: Any) -> None:
+        self._add("circle", {"cx": x, "cy": y, "r": radius}, style)
+
+    def lines(self, *strokes: Iterable[Point], **style: Any) -> None:
+        """One or more strokes, each through its points."""
+        self._add("path", {"d": [list(stroke) for stroke in strokes]}, style)
+
+    def polygon(self, points: Iterable[Point], **style: Any) -> None:
+        self._add("polygon", {"points": list(points)}, style)
+
+    def text(self, x: float, y: float, text: str, size: float = 13, **style: Any) -> None:
+        """Text centred on (x, y), unless `text_anchor` is "start" or "end"."""
+        place = {"x": x, "y": y + size * 0.35, "font-size": size}
+        self._add("text", place, {"fill": theme.INK, **style})
+        self.shapes[-1].text = text
+
+    def place(self, other: "Canvas", x: float, y: float) -> None:
+        """Draw another canvas with its top left corner at (x, y)."""
+        self.shapes.append(Shape("g", {"x": x, "y": y}, children=other.shapes))
+
+    def svg(self) -> str:
+        """The picture as SVG, an element to a line."""
+        width, height = round(self.width), round(self.height)
+        head = (
+            f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
+            f'viewBox="0 0 {width} {height}" font-family="{theme.FONT}" text-anchor="middle" '
+            f'fill="none" stroke-linecap="round" stroke-linejoin="round" role="img" '
+            f'aria-label="{_as_text(self.description)}">'
+        )
+        paper = f'<rect width="{width}" height="{height}" rx="6" fill="{theme.PAPER}"/>'
+        return "\n".join([head, paper, *map(_element, self.shapes), "</svg>"])
+
+    def _add(self, tag: str, place: dict[str, Any], style: dict[str, Any]) -> None:
+        tooltip = style.pop("tooltip", None)
+        named = {key.strip("_").replace("_", "-"): v for key, v in style.items() if v is not None}
+        children = [Shape("title", {}, tooltip)] if tooltip else []
+        self.shapes.append(Shape(tag, place | named, children=children))
+
+
+def text_width(text: str, size: float = 13) -> float:
+    """About how wide the text is. Fonts vary, so this errs on the wide side."""
+    return size * sum(map(_character_width, text))
+
+
+def shorten(text: str, most: int) -> str:
+    """One line of at most `most` characters.
+
+    >>> shorten("a very long label", 8)
+    'a very …'
+    """
+    line = " ".join(text.split())
+    return line if len(line) <= most else line[: most - 1] + "…"
+
+
+def _character_width(character: str) -> float:
+    if character in " .,:;'|!ijlt()[]":
+        return 0.36
+    if unicodedata.east_asian_width(character) in "WF" or character in "mwMW…":
+        return 1.0
+    return 0.84 if character in "∞≤≥+−=<>→&" else 0.72 if character.isupper() else 0.62
+
+
+def _element(shape: Shape) -> str:
+    attributes = shape.attributes
+    if shape.tag == "g":
+        attributes = {
+            "transform": f"translate({_value(attributes['x'])} {_value(attributes['y'])})"
+        }
+    written = "".join(f' {key}="{_attribute(key, value)}"' for key, value in attributes.items())
+    inside = _as_text(shape.text) + "".join(map(_element, shape.children))
+    return f"<{shape.tag}{written}>{inside}</{shape.tag}>" if inside else f"<{shape.tag}{written}/>"
+
+
+def _attribute(key: str, value: Any) -> str:
+    if key == "d":
+        return "".join("M" + _attribute("points", stroke) for stroke in value)
+    if key == "points":
+        return " ".join(f"{_value(x)},{_value(y)}" for x, y in value)
+    return _value(value)
+
+
+def _value(value: Any) -> str:
+    return f"{round(value, 2):g}" if isinstance(value, float) else _as_text(str(value))
+
+
+def _as_text(text: str) -> str:
+    return escape(_NOT_IN_XML.sub("\ufffd", text))

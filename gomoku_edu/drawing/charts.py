@@ -1,0 +1,55 @@
+"""matplotlib charts in our theme. They avoid pyplot, so they are safe in widget callbacks."""
+
+import re
+import threading
+
+import matplotlib
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from gomoku_edu.drawing import theme
+from gomoku_edu.drawing.canvas import Canvas
+from gomoku_edu.drawing.picture import Picture
+from gomoku_edu.drawing.printing import print_figure
+
+_printing = threading.Lock()  # matplotlib's settings are shared between threads
+
+
+def new_chart(width: int = 560, height: int = 300) -> Axes:
+    """Empty axes on a figure of this many pixels. Draw in the theme's colours."""
+    figure = Figure(figsize=(width / 96, height / 96), layout="constrained", facecolor=theme.PAPER)
+    axes = figure.add_subplot(facecolor=theme.PAPER)
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.spines[:].set_color(theme.MUTED)
+    axes.tick_params(which="both", color=theme.MUTED, labelcolor=theme.INK)
+    axes.grid(color=theme.GRID, linewidth=0.5)
+    axes.set_axisbelow(True)
+    return axes
+
+
+class Chart(Picture):
+    """A finished chart. Its text is given our ink colour, and is never read as TeX."""
+
+    def __init__(self, axes: Axes, description: str) -> None:
+        super().__init__(Canvas(0, 0, description))
+        figure = axes.get_figure(root=True)
+        assert figure is not None
+        self._figure, self._svg = figure, ""
+        for text in figure.findobj(matplotlib.text.Text):
+            if text.get_color() == "black":
+                text.set_color(theme.INK)
+            if "\\mathdefault" not in text.get_text() and "$" in text.get_text():
+                text.set_parse_math(False)
+
+    @property
+    def svg(self) -> str:
+        if not self._svg:
+            with _printing, matplotlib.rc_context({"svg.hashsalt": "gomoku"}):
+                text = print_figure(self._figure, "svg").decode()
+            # Keep the picture alone: its style sheet would otherwise apply to the whole page.
+            text = re.sub(r"<(metadata|style)\b.*?</\1>", "", text, flags=re.DOTALL)
+            self._svg = '<svg stroke-linejoin="round" ' + text.split("<svg ", 1)[1]
+        return self._svg
+
+    def _file(self, kind: str) -> str | bytes:
+        return self.svg if kind == "svg" else print_figure(self._figure, kind)

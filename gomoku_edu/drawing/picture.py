@@ -1,0 +1,54 @@
+"""A finished picture, which shows itself in a notebook and saves itself."""
+
+from pathlib import Path
+
+from gomoku_edu.drawing.canvas import Canvas
+from gomoku_edu.drawing.theme import DARK_CSS
+from gomoku_edu.files import FilePath, write_new
+
+
+class Picture:
+    """What `draw_board` and `draw_tree` return. `.svg` is its text."""
+
+    _kinds: tuple[str, ...] = ("svg", "png", "pdf")
+
+    def __init__(self, canvas: Canvas) -> None:
+        self._canvas = canvas
+
+    @property
+    def svg(self) -> str:
+        return self._canvas.svg()
+
+    def save(self, path: FilePath, *, overwrite: bool = False) -> Path:
+        """Write the picture, in the format that the end of the file's name asks for."""
+        kind = Path(path).suffix.lower().removeprefix(".")
+        if kind not in self._kinds:
+            endings = ", ".join(f".{each}" for each in self._kinds)
+            raise ValueError(
+                f"Cannot save a picture as {str(path)!r}. End the name in one of {endings}."
+            )
+        return write_new(path, self._file(kind), overwrite=overwrite)
+
+    def _file(self, kind: str) -> str | bytes:
+        if kind == "svg":
+            return self.svg
+        from gomoku_edu.drawing.printing import print_canvas  # matplotlib is slow to load
+
+        return print_canvas(self._canvas, kind)
+
+    def _repr_svg_(self) -> str:
+        return self.svg
+
+    def _repr_html_(self) -> str:
+        return themed_html(self.svg)
+
+    def __repr__(self) -> str:
+        return f"<Picture: {self._canvas.description}>"
+
+
+def themed_html(svg: str) -> str:
+    """SVG as HTML that follows a dark theme, and scrolls rather than shrinks when it is wide."""
+    return (
+        f'<div class="ge tex2jax_ignore mathjax_ignore" style="overflow-x:auto">'
+        f"<style>{DARK_CSS}.ge>svg{{max-width:none!important}}</style>{svg}</div>"
+    )
