@@ -65,8 +65,10 @@ def line_estimate(board: Board, player: Player, *, weights: Sequence[int] | None
     >>> line_estimate(Board.from_moves("e5 d4"), Player.X)
     5
     """
-    mine = line_score(board, player, weights=weights)
-    return mine - line_score(board, as_player(player).opponent, weights=weights)
+    _check_board(board, "line_estimate")
+    for_x = _strip_estimator(weights_for(board, weights))
+    estimate = sum(map(for_x, map(board._cells.__getitem__, board._grid.strips)))
+    return estimate if as_player(player) is Player.X else -estimate
 
 
 def check_weights(weights: Iterable[int]) -> Weights:
@@ -114,6 +116,13 @@ def _strip_scorer(mine: str, theirs: str, weights: Weights) -> Callable[[str], i
         return sum(weights[line.count(mine)] for line in lines if theirs not in line)
 
     return score_strip
+
+
+@lru_cache(maxsize=8)
+def _strip_estimator(weights: Weights) -> Callable[[str], int]:
+    """X's score minus O's, in one look at each strip."""
+    for_x, for_o = _strip_scorer("X", "O", weights), _strip_scorer("O", "X", weights)
+    return lru_cache(maxsize=50_000)(lambda strip: for_x(strip) - for_o(strip))
 
 
 def _check_board(board: object, function: str) -> None:

@@ -1,1 +1,1 @@
-"""The tuned search, one technique to a file."""
+"""The tuned search, one technique to a file. docs/engine.md is the guided tour."""

@@ -1,0 +1,48 @@
+"""The last two plies, where nearly all the positions are, mostly without playing them.
+
+With one ply left, the value is the estimate plus the largest gain. With two left, a move is
+worth the estimate, plus its gain, minus the gain of the best reply. *Any* reply puts a ceiling
+on that, and a move whose ceiling is no better than α need not be played at all.
+
+Both functions need a mover who cannot win at once, and a board that will not fill up.
+"""
+
+from gomoku_edu.engine.incremental import Snapshot
+
+
+def last_ply(snapshot: Snapshot) -> int:
+    """The exact value at depth 1."""
+    return snapshot.estimate + max(map(snapshot.gains.__getitem__, snapshot.moves))
+
+
+def last_two_plies(snapshot: Snapshot, alpha: int, beta: int) -> tuple[int, int]:
+    """The fail-soft value at depth 2, and how many moves were played to find it.
+
+    The opponent must not be threatening to win.
+    """
+    patterns, gains, their_gains = snapshot.patterns, snapshot.gains, snapshot.their_gains
+    estimate, best, played = snapshot.estimate, -patterns.beyond_estimates, 0
+    replies = None
+    for move in sorted(snapshot.moves, key=gains.__getitem__, reverse=True):
+        value = estimate + gains[move]
+        if value <= alpha and patterns.never_hurts:
+            # No reply can raise this, and the moves to come gain even less.
+            return max(best, value), played
+        if replies is None:
+            replies = sorted(snapshot.moves, key=their_gains.__getitem__, reverse=True)
+        in_line = patterns.in_line[move]
+        for reply in replies:
+            if reply not in in_line:  # so the move leaves this reply's gain as it is
+                value -= their_gains[reply]
+                break
+        else:
+            value = beta
+        if value > alpha:
+            value = -last_ply(snapshot.play(move))
+            played += 1
+        if value > best:
+            best = value
+            if best >= beta:
+                break
+            alpha = max(alpha, best)
+    return best, played

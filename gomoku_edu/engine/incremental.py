@@ -1,0 +1,90 @@
+"""Incremental scores: update the estimate after a move instead of adding it up again.
+
+A `Snapshot` is a board that also knows its estimate, its moves and what each move would
+gain. A move changes about thirty of those numbers, so `play` copies the rest. Snapshots
+never change, so there is nothing to undo, and nothing to repair after an interruption.
+"""
+
+from operator import add
+
+from gomoku_edu.engine.patterns import OTHER, Patterns, patterns_for, read
+from gomoku_edu.heuristics import Weights, adjacent_moves
+from gomoku_edu.rules.board import Board
+from gomoku_edu.rules.diagram import EMPTY
+
+
+class Snapshot:
+    """An unfinished game, seen by the player to move. Cells are numbered in reading order.
+
+    >>> from gomoku_edu import Player, line_estimate
+    >>> board = Board.from_moves("e5")
+    >>> snapshot = Snapshot.of(board, (0, 1, 10, 100, 1000, 10000))
+    >>> snapshot.estimate + snapshot.gains[30], line_estimate(board.play((3, 3)), Player.O)
+    (-5, -5)
+    """
+
+    __slots__ = (
+        "patterns", "cells", "mark", "empties", "moves",
+        "estimate", "gains", "their_gains", "wins", "their_wins",
+    )  # fmt: skip
+    patterns: Patterns
+    cells: str
+    mark: str  # the mover's: "X" or "O"
+    empties: int
+    moves: set[int]
+    estimate: int
+    gains: list[int]  # for each empty cell, how much taking it would raise the estimate
+    their_gains: list[int]
+    wins: frozenset[int]  # the cells that complete a line
+    their_wins: frozenset[int]
+
+    @classmethod
+    def of(cls, board: Board, weights: Weights) -> "Snapshot":
+        """Add everything up from nothing. A search does this only once."""
+        grid, cells, mark = board._grid, board._cells, board.to_move.name
+        estimate = 0
+        gains = {each: [0] * len(cells) for each in OTHER}
+        wins: dict[str, set[int]] = {each: set() for each in OTHER}
+        for strip in grid.strips:
+            reading = read(cells[strip], weights)
+            estimate += reading.estimate
+            for each in OTHER:
+                gains[each][strip] = map(add, gains[each][strip], reading.gains[each])
+                for n in reading.wins[each]:
+                    wins[each].add(strip.start + n * strip.step)
+        new = cls()
+        new.patterns, new.cells, new.mark = patterns_for(grid, weights), cells, mark
+        new.empties = cells.count(EMPTY)
+        new.moves = {grid.index[move] for move in adjacent_moves(board)}
+        new.estimate = estimate if mark == "X" else -estimate
+        new.gains, new.their_gains = gains[mark], gains[OTHER[mark]]
+        new.wins, new.their_wins = frozenset(wins[mark]), frozenset(wins[OTHER[mark]])
+        return new
+
+    def play(self, cell: int) -> "Snapshot":
+        """The snapshot after a move that does not win. The two sides swap places."""
+        cells, mark, patterns = self.cells, self.mark, self.patterns
+        gains, their_gains, wins = self.gains.copy(), self.their_gains.copy(), self.wins
+        for stretch, effects in patterns.stretches[mark][cell]:
+            changes, new_wins = effects[cells[stretch]]
+            for offset, mine, theirs in changes:
+                offset += cell
+                gains[offset] += mine
+                their_gains[offset] += theirs
+            if new_wins:
+                wins = wins.union([cell + offset for offset in new_wins])
+        new = Snapshot()
+        new.moves = moves = self.moves.copy()
+        moves.discard(cell)
+        for neighbour in patterns.grid.neighbours[cell]:
+            if cells[neighbour] == EMPTY:
+                moves.add(neighbour)
+        new.patterns = patterns
+        new.cells = cells[:cell] + mark + cells[cell + 1 :]
+        new.mark = OTHER[mark]
+        new.empties = self.empties - 1
+        new.estimate = -self.estimate - self.gains[cell]
+        new.gains, new.their_gains = their_gains, gains
+        new.wins = self.their_wins - {cell} if self.their_wins else self.their_wins
+        new.their_wins = wins
+        return new

@@ -1,0 +1,105 @@
+"""The fast search itself: alpha-beta over snapshots, with every technique at once.
+
+It is written as *negamax*: a value is always for the player to move, so a child's value is
+negated, and one branch serves both players. Values are whole numbers. A win is worth more
+than any estimate, plus one for each cell left empty, so a sooner win is worth more.
+
+It also uses *null windows*. The first move is probably the best, so of each later move it
+asks only "is this better than α?". The window (α, α + 1) answers that with far more cutoffs.
+"""
+
+from collections.abc import Callable
+
+from gomoku_edu.engine.horizon import last_ply, last_two_plies
+from gomoku_edu.engine.incremental import Snapshot
+from gomoku_edu.engine.ordering import likely_first
+from gomoku_edu.engine.table import Table, size_for
+
+
+class Negamax:
+    """The searches from one root. `check` is called often, and may raise to stop them."""
+
+    def __init__(self, root: Snapshot, check: Callable[[], None] | None = None) -> None:
+        self.check, self.nodes = check, 0
+        self.win = root.patterns.beyond_estimates
+        self.infinity = self.win + len(root.cells) + 1
+        # cells → (depth, low, high, best move). The cells alone say whose turn it is.
+        self.table: Table[tuple[int, int, int, int]] = Table(size_for(len(root.cells)))
+
+    def value(self, snapshot: Snapshot, depth: int, alpha: int, beta: int) -> int:
+        """The value if it lies between α and β, and otherwise a bound (it is fail-soft)."""
+        self.nodes += 1
+        empties = snapshot.empties
+        if depth == 0 or empties == 0:
+            return snapshot.estimate if empties else 0
+        if snapshot.wins:
+            return self.win + empties - 1
+        if depth == 1:
+            return last_ply(snapshot) if empties > 1 else 0
+        if snapshot.their_wins:
+            # Every move but a block loses at once, and one move cannot block two cells.
+            block, *others = snapshot.their_wins
+            if others:
+                return -(self.win + empties - 2)
+            return -self.value(snapshot.play(block), depth - 1, -beta, -alpha)
+        if depth == 2 and empties > 2:
+            value, played = last_two_plies(snapshot, alpha, beta)
+            self.nodes += played
+            return value
+        return self._try_moves(snapshot, depth, alpha, beta)
+
+    def _try_moves(self, snapshot: Snapshot, depth: int, alpha: int, beta: int) -> int:
+        if self.check:
+            self.check()
+        # Nobody can win on their next move, so the soonest endings are 3 and 4 plies away.
+        low, high = (
+            -self.win - max(snapshot.empties - 4, 0),
+            self.win + max(snapshot.empties - 3, 0),
+        )
+        hint = None
+        if entry := self.table.get(snapshot.cells):
+            hint = entry[3]
+            if entry[0] == depth:  # a value from another depth would not be exact
+                _, low, high, _ = entry
+        if low >= beta or low == high:
+            return low
+        if high <= alpha:
+            return high
+
+        best, best_move, floor = -self.infinity, -1, alpha
+        for move in likely_first(snapshot, hint):
+            child = snapshot.play(move)
+            if best_move < 0:
+                value = -self.value(child, depth - 1, -beta, -floor)
+            else:
+                value = -self.value(child, depth - 1, -floor - 1, -floor)
+                if floor < value < beta:
+                    value = -self.value(child, depth - 1, -beta, 1 - value)
+            if value > best:
+                if value > alpha or best_move < 0:
+                    best_move = move
+                best = value
+                if best >= beta:
+                    break
+                floor = max(floor, best)
+
+        if best > alpha:
+            low = best
+        if best < beta:
+            high = best
+        self.table.put(snapshot.cells, (depth, low, high, best_move))
+        return best
+
+    def line(self, snapshot: Snapshot, depth: int, value: int) -> list[int]:
+        """Best play from a snapshot whose exact value is known."""
+        if depth == 0 or snapshot.empties == 0:
+            return []
+        if snapshot.wins:
+            return [min(snapshot.wins)]
+        entry = self.table.get(snapshot.cells)
+        hint = min(snapshot.their_wins, default=entry[3] if entry else None)
+        for move in likely_first(snapshot, hint):
+            child = snapshot.play(move)
+            if -self.value(child, depth - 1, -value, 1 - value) >= value:
+                return [move, *self.line(child, depth - 1, -value)]
+        raise AssertionError(f"No move has the value {value}.")

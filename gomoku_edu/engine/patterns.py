@@ -1,0 +1,123 @@
+"""Pattern tables: work out once what a stretch of cells is worth, then look it up.
+
+A cell's *gain* for a player is how much their estimate would rise if they took it. A new
+stone changes gains only along its own row, column and diagonals, and only within a line's
+length. The same few stretches, such as "..XO.X...", come up again and again.
+"""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from gomoku_edu.heuristics import Weights
+from gomoku_edu.rules.diagram import EMPTY
+from gomoku_edu.rules.grid import Grid
+
+OTHER = {"X": "O", "O": "X"}
+MOST_PATTERNS = 10_000  # in one table. Five in a row has 6,561; longer lines have far more.
+
+
+class Reading(NamedTuple):
+    """What a stretch of cells says. Cells are counted from the start of the stretch."""
+
+    estimate: int  # X's score minus O's
+    gains: dict[str, list[int]]  # for each mark, the gain of each cell
+    wins: dict[str, set[int]]  # for each mark, the cells that complete a line
+
+
+@lru_cache(maxsize=10_000)
+def read(stretch: str, weights: Weights) -> Reading:
+    """Add up the lines of one stretch.
+
+    >>> reading = read("XX..", (0, 1, 10, 100))
+    >>> reading.estimate, reading.gains["X"], reading.wins["X"]
+    (11, [0, 0, 99, 9], {2})
+    """
+    length, estimate = len(weights) - 1, 0
+    gains = {mark: [0] * len(stretch) for mark in OTHER}
+    wins: dict[str, set[int]] = {mark: set() for mark in OTHER}
+    for start in range(len(stretch) - length + 1):
+        line = stretch[start : start + length]
+        xs, os = line.count("X"), line.count("O")
+        if xs and os:
+            continue  # nobody can win it, so it is worth nothing for ever
+        estimate += (worth := _worth(xs, os, weights))
+        if xs + os == length:
+            continue
+        x_gain, o_gain = _worth(xs + 1, os, weights) - worth, worth - _worth(xs, os + 1, weights)
+        for cell, mark in enumerate(line, start):
+            if mark == EMPTY:
+                gains["X"][cell] += x_gain
+                gains["O"][cell] += o_gain
+                if xs + os == length - 1:
+                    wins["X" if xs else "O"].add(cell)
+    return Reading(estimate, gains, wins)
+
+
+def _worth(xs: int, os: int, weights: Weights) -> int:
+    """What a line with these marks adds to X's estimate."""
+    return (0 if os else weights[xs]) - (0 if xs else weights[os])
+
+
+# What a new stone does to one stretch: (offset, change in the mover's gain, change in the
+# opponent's) for each cell that changes, and the offsets at which the mover can now win.
+Effect = tuple[tuple[tuple[int, int, int], ...], tuple[int, ...]]
+
+
+class Effects(dict[str, Effect]):
+    """The effect of putting `mark` at `index` in a stretch, filled in as stretches turn up.
+
+    The stretch's cell numbers are `step` apart, and offsets count from the new stone.
+    """
+
+    def __init__(self, mark: str, index: int, step: int, weights: Weights) -> None:
+        self.mark, self.index, self.step, self.weights = mark, index, step, weights
+
+    def __missing__(self, stretch: str) -> Effect:
+        mark, other, index = self.mark, OTHER[self.mark], self.index
+        before = read(stretch, self.weights).gains
+        _, after, wins = read(stretch[:index] + mark + stretch[index + 1 :], self.weights)
+        changes = []
+        for n in range(len(stretch)):
+            mine, theirs = after[mark][n] - before[mark][n], after[other][n] - before[other][n]
+            if n != index and (mine or theirs):
+                changes.append(((n - index) * self.step, mine, theirs))
+        effect = tuple(changes), tuple((n - index) * self.step for n in wins[mark])
+        if len(self) >= MOST_PATTERNS:
+            self.clear()
+        self[stretch] = effect
+        return effect
+
+
+class Patterns:
+    """All the tables for one shape of board and one set of weights."""
+
+    def __init__(self, grid: Grid, weights: Weights) -> None:
+        self.grid, self.weights = grid, weights
+        # For each mark and cell: the (up to four) stretches around the cell, with their tables.
+        self.stretches = {mark: self._stretches(mark) for mark in OTHER}
+        # For each cell, the cells that share a line with it, and itself.
+        numbers = range(len(grid.locations))
+        self.in_line = [
+            frozenset([cell]).union(*[numbers[stretch] for stretch, _ in around])
+            for cell, around in enumerate(self.stretches["X"])
+        ]
+        # No estimate is as large as this: a cell starts at most four lines.
+        self.beyond_estimates = 8 * len(grid.locations) * max(map(abs, weights)) + 1
+        self.never_hurts = weights[1] >= 0 and list(weights[1:]) == sorted(weights[1:])
+
+    def _stretches(self, mark: str) -> list[list[tuple[slice, Effects]]]:
+        reach = self.grid.win_length - 1
+        tables: dict[tuple[int, int], Effects] = {}
+        around: list[list[tuple[slice, Effects]]] = [[] for _ in self.grid.locations]
+        for strip in self.grid.strips:
+            step = strip.step
+            for n, cell in enumerate(range(strip.start, strip.stop, step)):
+                index = min(n, reach)
+                if (index, step) not in tables:
+                    tables[index, step] = Effects(mark, index, step, self.weights)
+                stretch = slice(cell - index * step, min(cell + reach * step + 1, strip.stop), step)
+                around[cell].append((stretch, tables[index, step]))
+        return around
+
+
+patterns_for = lru_cache(maxsize=4)(Patterns)
