@@ -10,8 +10,8 @@ from gomoku_edu.rules.location import Location
 _HEADER = re.compile(r"piskvorky\s*(\d{1,9})\s*[x×]\s*(\d{1,9})\s*(,.*)?", re.IGNORECASE)
 _MOVE = re.compile(r"(?:\d+[.):]\s*)?(\d{1,9})\s*,\s*(\d{1,9})(?P<time>\s*,\s*-?\d+)?(?:\s*,)*")
 _CODE = re.compile(r"-\d*|\d+")
-_LIKE_A_MOVE = re.compile(r"\d+\s*,[^,]*,|\w?\s*,\s*\d+\s*,")
 _LETTER = re.compile(r"[^\W\d]")
+_LONGEST_TRAILER = 6  # lines: real ones have up to two names, a code and a league
 
 
 def is_psq(text: str) -> bool:
@@ -47,20 +47,21 @@ def _read_game(lines: list[str], first: int, end: int) -> WrittenGame:
     if first + 1 == len(lines) and (header[3] or "").count(",") < 2:
         raise FileFault(first + 1, f"the header stops short. {CUT_OFF}")
     game = WrittenGame(first + 1, size=(int(header[2]), int(header[1])))
-    trailer, timed = None, False
+    trailer: list[int] = []  # its line numbers
+    timed = False
     for number, line in enumerate(lines[first + 1 : end], start=first + 2):
         move = _MOVE.fullmatch(line)
-        if number == len(lines) and trailer is None and _stops_short(line, move, timed):
+        if number == len(lines) and not trailer and _stops_short(line, move, timed):
             raise FileFault(number, f"the last move, {line!r:.40}, is incomplete. {CUT_OFF}")
-        if move and trailer:
-            raise _unreadable(trailer, lines[trailer - 1])
+        if (move and trailer) or len(trailer) > _LONGEST_TRAILER:
+            raise _unreadable(trailer[0], lines[trailer[0] - 1])
         if move:
             timed = bool(move["time"])
             game.add(Stone(Location(int(move[2]) - 1, int(move[1]) - 1), line, number))
         elif line:
-            if _LIKE_A_MOVE.match(line) or not (_LETTER.search(line) or _CODE.fullmatch(line)):
+            if line.count(",") > 1 or not (_LETTER.search(line) or _CODE.fullmatch(line)):
                 raise _unreadable(number, line)
-            trailer = trailer or number
+            trailer.append(number)
     return game
 
 
