@@ -1,0 +1,121 @@
+"""Every bot against every other, from each opening, with each colour."""
+
+import math
+import sys
+import threading
+import warnings
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from itertools import combinations
+from pathlib import Path
+from typing import Any
+
+from gomoku_edu.course.pool import run_all
+from gomoku_edu.course.tournament.entrants import Entrant, gather
+from gomoku_edu.course.tournament.openings import choose_openings
+from gomoku_edu.course.tournament.referee import Pairing, play_game
+from gomoku_edu.course.tournament.result import TournamentResult
+from gomoku_edu.records.record import Record
+from gomoku_edu.rules.board import Board
+from gomoku_edu.rules.location import Move
+
+
+def tournament(
+    bots: Any,
+    *,
+    size: int | tuple[int, int] = 9,
+    win_length: int = 5,
+    openings: int | Iterable[str | Iterable[Move]] = 2,
+    seconds: float = 1.0,
+    seed: int = 0,
+    workers: int | None = None,
+    client: Any = None,
+    progress: bool = True,
+) -> TournamentResult:
+    """Play a round robin. A bot that hangs, crashes or plays an illegal move loses that game.
+
+    bots: a list, or a dict by name, of Controller classes, functions like
+        `lambda me: SmartAI(me, depth=2)`, .py files, or folders of them.
+    openings: how many to draw with `seed`, or a list like ["e5 d4"]. Each is played twice.
+    seconds: the time for each move.
+    workers: how many games run at once (default: one for each core).
+    client: a Dask Client or a scheduler's address, to play on a cluster.
+
+    >>> from gomoku_edu import DumbAI, SmartAI
+    >>> result = tournament([DumbAI, SmartAI], size=3, win_length=3, openings=[""], progress=False)
+    >>> result.games[1]
+    <TournamentGame SmartAI v DumbAI, 5 moves: SmartAI won>
+    """
+    if (
+        isinstance(seconds, bool)
+        or not isinstance(seconds, int | float)
+        or not 0 < seconds < math.inf
+    ):
+        raise ValueError(f"seconds is the time for a move: a number above 0, not {seconds!r}.")
+    if type(seed) is not int:
+        raise ValueError(f"seed must be a whole number, not {seed!r}.")
+    empty = Board(size, win_length=win_length)
+    starts = choose_openings(empty, openings, seed)
+    entrants = gather(bots, workers=workers, client=client)
+    cancelled = threading.Event()
+    pairings = list(_pairings(entrants, starts, seconds, seed, None if client else cancelled))
+    label = "Games" if progress else ""
+    try:
+        with closing(
+            run_all(play_game, pairings, workers=workers, client=client, label=label)
+        ) as run:
+            games = dict(run)
+    finally:
+        cancelled.set()  # after an interrupt, the games under way end at their next move
+    heading = (
+        f"{len(entrants)} bots, {len(games)} games on {empty.rows}×{empty.cols}, "
+        f"{seconds:g} s a move, seed {seed}."
+    )
+    names = [entrant.name for entrant in entrants]
+    return TournamentResult(names, [games[number] for number in sorted(games)], heading)
+
+
+def _pairings(
+    entrants: list[Entrant],
+    openings: list[Record],
+    seconds: float,
+    seed: int,
+    cancelled: threading.Event | None,
+) -> Iterator[Pairing]:
+    number = 0
+    for first, second in combinations(entrants, 2):
+        for which, opening in enumerate(openings):
+            for x, o in ((first, second), (second, first)):
+                # Seeded by the names, so that a late entry changes no one else's games.
+                luck = zlib.crc32(repr((seed, which, x.name, o.name)).encode())
+                yield Pairing(number, x, o, opening, seconds, luck, sys.path, cancelled)
+                number += 1
+
+
+def run_tournament_command(
+    bots: list[Path],
+    out: Path,
+    *,
+    size: int,
+    openings: int,
+    seconds: float,
+    seed: int,
+    workers: int | None,
+    client: Any,
+) -> int:
+    """`gomoku-edu tournament`: play, save and print. Forfeits are results, so they return 0."""
+    if out.exists() and (not out.is_dir() or any(out.iterdir())):
+        raise FileExistsError(f"{out} is already in use. Choose a new folder with --out.")
+    out.mkdir(parents=True, exist_ok=True)  # now, not after an hour of play
+    with warnings.catch_warnings():
+        warnings.showwarning = lambda message, *_, **__: print(message, file=sys.stderr)
+        result = tournament(
+            bots, size=size, openings=openings, seconds=seconds, seed=seed,
+            workers=workers, client=client,
+        )  # fmt: skip
+    result.save(out)
+    report = f"{result}\n\nThe tables, the chart and every game are in {out}: open index.html."
+    encoding = sys.stdout.encoding or "utf-8"  # a Windows pipe may be unable to hold every name
+    print(report.encode(encoding, errors="replace").decode(encoding))
+    return 0
