@@ -67,7 +67,7 @@ class Deepening:
     def _deepen_to(self, depth: int) -> Choice:
         # Two plies at a time: whoever moves last looks better, so odd and even depths disagree.
         depth = min(depth, self.root.empties)
-        for step in range(2 - depth % 2, depth + 1, 2):
+        for step in range(min(depth, 4 - depth % 2), depth + 1, 2):
             if step not in self._choices:
                 self._choices[step] = self.choose(step, self._root_order(step))
             self.depth = step

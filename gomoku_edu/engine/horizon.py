@@ -8,11 +8,28 @@ Both functions need a mover who cannot win at once, and a board that will not fi
 """
 
 from gomoku_edu.engine.incremental import Snapshot
+from gomoku_edu.rules.diagram import EMPTY
 
 
 def last_ply(snapshot: Snapshot) -> int:
     """The exact value at depth 1."""
     return snapshot.estimate + max(map(snapshot.gains.__getitem__, snapshot.moves))
+
+
+def best_reply_gain(snapshot: Snapshot, move: int) -> int:
+    """The opponent's largest gain after this move: just the part of `play` that it takes."""
+    cells, patterns, gains = snapshot.cells, snapshot.patterns, snapshot.their_gains.copy()
+    for stretch, effects in patterns.stretches[snapshot.mark][move]:
+        for offset, _, change in effects[cells[stretch]][0]:
+            gains[move + offset] += change
+    best = gains[move] = -patterns.beyond_estimates
+    for reply in snapshot.moves:
+        if gains[reply] > best:
+            best = gains[reply]
+    for reply in patterns.grid.neighbours[move]:
+        if gains[reply] > best and cells[reply] == EMPTY:
+            best = gains[reply]
+    return best
 
 
 def last_two_plies(snapshot: Snapshot, alpha: int, beta: int) -> tuple[int, int]:
@@ -38,7 +55,7 @@ def last_two_plies(snapshot: Snapshot, alpha: int, beta: int) -> tuple[int, int]
         else:
             value = beta
         if value > alpha:
-            value = -last_ply(snapshot.play(move))
+            value = estimate + gains[move] - best_reply_gain(snapshot, move)
             played += 1
         if value > best:
             best = value

@@ -1,0 +1,171 @@
+"""ExpertAI's thinking: three searches that take turns with the clock.
+
+- *Attack* looks for a forced win.
+- *Plan* is the ordinary deepening search, which picks a favourite move.
+- *Defend* looks for the opponent's forced win after that move, and if it finds one, strikes
+  the move out. When every legal move is struck out, the loss is proved.
+
+Each round is as long as all those before it, so an easy answer comes quickly.
+"""
+
+from math import inf
+
+from gomoku_edu.engine.bitboards import Side, lines_for, number_of, play, side_of
+from gomoku_edu.engine.clock import Clock
+from gomoku_edu.engine.deepening import Choice, Deepening
+from gomoku_edu.engine.fours import Moves
+from gomoku_edu.engine.table import Table
+from gomoku_edu.engine.threats import Threats
+from gomoku_edu.heuristics import adjacent_moves, weights_for
+from gomoku_edu.rules.board import Board
+
+FIRST_ROUND = 0.02  # seconds
+EXTRA_FOURS = 2
+FEW_CELLS = 25  # with no more empty cells than this, the plan considers all of them
+
+
+class Analysis:
+    """What is known so far about one unfinished board. Values are for the player to move."""
+
+    def __init__(self, board: Board, clock: Clock, proofs: Table[Moves]) -> None:
+        self.clock, self.proofs, self.lines = clock, proofs, lines_for(board._grid)
+        self.sides = side_of(board, board.to_move), side_of(board, board.to_move.opponent)
+        self.threats = Threats(self.lines, proofs, clock.check, EXTRA_FOURS)
+        self.planner = Deepening(board, weights_for(board), clock.check)
+        self.root = root = self.planner.root
+
+        legal = {board._number(move) for move in board.legal_moves()}
+        near = {board._number(move) for move in adjacent_moves(board, radius=2)}
+        if len(legal) <= FEW_CELLS:
+            root.moves = near = legal
+        self.sees_every_move = root.moves == legal  # so the plan's wins and losses are proofs
+        self.candidates = sorted(near, key=self._urgency, reverse=True)  # the favourite first
+        self.reserves = sorted(legal - near, key=self._urgency, reverse=True)
+
+        self.proof: list[int] | None = None  # a forced line, for either side
+        self.attack_depth = 1
+        self.plan_depth, self.plan_is_final = 0, False
+        self.depth = 0  # of the latest finished plan
+        self.plan: list[int] = []
+        self.plan_value = 0
+        self.refuted: dict[int, list[int]] = {}  # a move → the forced line that it starts
+        self.survived: dict[int, float] = {}  # a move → the deepest attack that it withstood
+        self.danger = 0  # the deepest attack that has refuted a move
+
+    def run(self) -> None:
+        """Think until something is proved, nothing is left to try, or the time is up."""
+        if self.root.wins:
+            self.proof = [min(self.root.wins)]
+            return
+        if self.root.empties == len(self.root.cells) > FEW_CELLS:
+            return  # the centre of an empty board needs no thought
+        tasks = [self._attack, self._plan, self._defend]
+        while self.clock.left > 0 and not self._is_settled():
+            length = min(max(self.clock.used, FIRST_ROUND), max(self.clock.left, 0.001))
+            for task in tasks:
+                if self.proof is None:
+                    self.clock.run(task, length / len(tasks))
+        if self.proof and len(self.proof) % 2:
+            self.clock.run(self._shorten_win, max(self.clock.used, FIRST_ROUND))
+
+    @property
+    def nodes(self) -> int:
+        return 1 + self.planner.nodes + self.threats.fours.nodes
+
+    def answer(self) -> tuple[float, list[int]]:
+        """The value, and the line that starts with the best move."""
+        if self.proof:
+            return (inf if len(self.proof) % 2 else -inf), self.proof
+        move = self._trusted()[0]
+        if self.plan[:1] != [move]:
+            return (self.root.estimate + self.root.gains[move]) * (self.root.empties > 1), [move]
+        if self.planner.is_ending(self.plan_value):
+            # It is no proof, since the plan left moves out. Count it as one finished line.
+            five = self.root.patterns.weights[-1]
+            return (five if self.plan_value > 0 else -five), self.plan
+        return self.plan_value, self.plan
+
+    def _is_settled(self) -> bool:
+        if self.proof or (self.plan_is_final and self.sees_every_move):
+            return True
+        safe = self.survived.get(self.candidates[0]) == inf
+        return self.plan_is_final and safe and self.threats.is_hopeless(*self.sides)
+
+    def _urgency(self, move: int) -> tuple[bool, int, int]:
+        root = self.root
+        return move in root.their_wins, root.gains[move] + root.their_gains[move], -move
+
+    def _trusted(self) -> list[int]:
+        """The candidates that withstood the attacks which refuted others, or else all."""
+        tested = [move for move in self.candidates if self.survived.get(move, 0) >= self.danger]
+        return tested or self.candidates
+
+    def _attack(self) -> None:
+        while not self.threats.is_hopeless(*self.sides):
+            if line := self.threats.attack(*self.sides, self.attack_depth):
+                self.proof = list(map(number_of, line))
+                return
+            self.attack_depth += 1
+
+    def _shorten_win(self) -> None:
+        """The first win to be found may not be the quickest."""
+        threats, depth = Threats(self.lines, self.proofs, self.clock.check, extra_fours=0), 1
+        while self.proof and 2 * depth + 1 < len(self.proof):
+            line = threats.attack(*self.sides, depth)
+            if line and len(line) < len(self.proof):
+                self.proof = list(map(number_of, line))
+            depth += 1
+
+    def _plan(self) -> None:
+        while not self.plan_is_final:
+            depth = min(self.plan_depth + 2, self.root.empties)
+            moves = self.candidates if self.sees_every_move else self._trusted()
+            self._adopt(self.planner.choose(depth, moves), depth)
+
+    def _adopt(self, choice: Choice, depth: int) -> None:
+        self.plan = self.planner.line(*choice, depth)
+        self.plan_value, self.plan_depth, self.depth = choice.value, depth, depth
+        self.candidates.sort(key=lambda move: move != choice.move)
+        ended = self.planner.is_ending(choice.value)
+        self.plan_is_final = ended or depth == self.root.empties
+        if self.plan_is_final and self.sees_every_move:
+            self.danger = 0  # this plan knows more than the threats can
+            if ended:
+                losses = [] if choice.value > 0 else self.refuted.values()
+                self.proof = max([self.plan, *losses], key=len)
+
+    def _defend(self) -> None:
+        while not self._is_settled():
+            # The favourite first. Once a move has lost, the others must pass the same test.
+            untested = (m for m in self.candidates if self.survived.get(m, 0) < self.danger)
+            move = next(untested, self.candidates[0])
+            if self.survived.get(move) == inf:
+                return
+            self._test(move, int(self.survived.get(move, 0)) + 1)
+
+    def _test(self, move: int, depth: int) -> None:
+        """Let the opponent attack after this move."""
+        self.clock.check()
+        theirs, mine = self._after(move)
+        line = self.threats.attack(theirs, mine, depth)
+        if line is None:
+            self.survived[move] = inf if self.threats.is_hopeless(theirs, mine) else depth
+            return
+        self.refuted[move] = cells = [move, *map(number_of, line)]
+        self.danger = max(self.danger, depth)
+        self.candidates.remove(move)
+        if self.plan[:1] == [move]:
+            self.plan_depth, self.plan_is_final = 0, False
+        if not self.candidates:
+            self.candidates, self.reserves = self.reserves, []
+        if not self.candidates:
+            self.proof = max(self.refuted.values(), key=self._resistance)
+        # Test next the cells where the opponent won, since a defence is likeliest there.
+        self.candidates.sort(key=lambda move: [move] != self.plan[:1] and move not in cells)
+
+    def _after(self, move: int) -> tuple[Side, Side]:
+        mine, theirs = play(self.lines, *self.sides, 1 << move)
+        return theirs, mine
+
+    def _resistance(self, line: list[int]) -> tuple[int, tuple[bool, int, int]]:
+        return len(line), self._urgency(line[0])
