@@ -1,0 +1,94 @@
+"""The questions put to a student's code, and what comes back. Both cross between processes."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from math import inf, isclose
+from typing import Any, NamedTuple
+
+from gomoku_edu.rules.player import Player
+
+FULL_WINDOW = (-inf, inf)
+SPARE_PLIES = 3  # a search this far past its depth may be ordering moves; any further, it is lost
+
+
+@dataclass(frozen=True)
+class Case:
+    """One call. A field that is None is left out of the arguments.
+
+    With a `method`, the student's code is an AI class, built from `me` and `depth`.
+    """
+
+    position: Any
+    me: Player | None = None
+    depth: int | None = None
+    window: tuple[float, float] | None = None
+    method: str | None = None
+
+    @property
+    def arguments(self) -> tuple[Any, ...]:
+        given = (self.position, self.depth, self.me, *(self.window or ()))
+        return tuple(argument for argument in given if argument is not None)
+
+
+@dataclass
+class Visit:
+    """One position that the student's search was called on."""
+
+    step: Any  # the move here: a Board's (row, col), else its index in legal_moves(), or None
+    caller: int = 0  # which of the student's functions was called
+    numbers: tuple[float, ...] = ()  # its numeric arguments, among them α and β
+    value: float | None = None
+    done: bool = False
+    children: list["Visit"] = field(default_factory=list)
+
+    def walk(self) -> Iterator["Visit"]:
+        yield self
+        for child in self.children:
+            yield from child.walk()
+
+
+class Frame(NamedTuple):
+    """A line of the student's code that was running."""
+
+    file: str
+    line: int
+    function: str
+
+
+@dataclass
+class Outcome:
+    """What one call did. If there was `trouble` (a mistake's id), there is no `answer`."""
+
+    answer: Any = None
+    trouble: str | None = None
+    detail: str = ""
+    frames: tuple[Frame, ...] = ()
+    printed: str = ""
+    visits: Visit | None = None
+    effort: tuple[int, int] = (0, 0)  # how many different positions it played from, and looked at
+    library: str | None = None  # the library's own answer, if that was called
+    passed_on: bool = False  # was the library's answer returned as it came?
+
+
+class Fault(NamedTuple):
+    """What is wrong with an outcome. Shrinking keeps the `kind`, which may be a mistake's id."""
+
+    kind: str
+    sentence: str
+
+
+Results = list[tuple[Case, Outcome]]
+
+
+def same_number(a: float, b: float) -> bool:
+    """Equal, apart from the rounding that comes of adding in another order.
+
+    >>> same_number(0.1 + 0.2, 0.3), same_number(10**12, 10**12 + 1)
+    (True, False)
+    """
+    if isinstance(a, int) and isinstance(b, int):
+        return a == b
+    try:
+        return isclose(a, b, rel_tol=1e-11, abs_tol=1e-9)
+    except OverflowError:
+        return False

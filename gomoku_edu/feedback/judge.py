@@ -1,0 +1,150 @@
+"""The course of a check: run every case, choose a failure, name its cause, and make it small."""
+
+import dis
+import inspect
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from gomoku_edu.feedback.cases import Case, Fault, Outcome, Results
+from gomoku_edu.feedback.mistakes import MISTAKES
+from gomoku_edu.feedback.packing import pack
+from gomoku_edu.feedback.process import Runner
+from gomoku_edu.feedback.search_task import UNPRUNED, accepts
+from gomoku_edu.feedback.task import Task
+
+MAX_SHRINKS = 400  # calls spent on making a failure smaller
+
+
+@dataclass
+class Finding:
+    """All that a check found. With no `fault`, it passed."""
+
+    task: Task
+    name: str
+    fault: Fault | None = None
+    mistake: str | None = None
+    case: Case | None = None
+    outcome: Outcome | None = None
+    wrong: int = 0
+    tried: int = 0
+    packed: bytes = b""  # the code as it was checked, to trace it later
+    seconds: float = 0
+
+    def runner(self) -> Runner:
+        """A fresh process for the code."""
+        task = self.task
+        return Runner(self.packed, task.subject, self.seconds * task.slowest, task.scale)
+
+
+def judge(code: Any, task: Task, seconds: float) -> Finding:
+    finding = Finding(task, name_of(code), seconds=seconds)
+    if fault := _unfit(code, task):
+        return refuse(finding, fault)
+    try:
+        finding.packed = pack(code)
+    except Exception as error:
+        return refuse(finding, Fault("cannot-copy", f"Copying it raised {error!r:.200}."))
+    with finding.runner() as runner:
+        outcomes = runner.run(task.cases, watch_every=task.watch_every)
+        results = list(zip(task.cases, outcomes, strict=False))
+        task.prepare(results)
+        finding.tried = len(results)
+        failures = [(fault, *each) for each in results if (fault := task.fault(*each))]
+        if failures:
+            _explain(finding, failures, results, runner)
+        elif reviewed := task.review(results):
+            refuse(finding, reviewed[1])
+            finding.case = None if finding.mistake == "calls-library" else reviewed[0]
+    return finding
+
+
+def refuse(finding: Finding, fault: Fault) -> Finding:
+    finding.fault, finding.mistake = fault, fault.kind if fault.kind in MISTAKES else None
+    return finding
+
+
+def name_of(code: Any) -> str:
+    name = getattr(code, "__name__", None)
+    return name if isinstance(name, str) and name.isidentifier() else "f"
+
+
+def is_stub(function: Any) -> bool:
+    """Is the body no more than a docstring, `...` or `pass`?
+
+    >>> def unwritten(board): ...
+    >>> is_stub(unwritten), is_stub(lambda board: [])
+    (True, False)
+    """
+    if not inspect.isfunction(function) or function.__name__ == "<lambda>":
+        return False
+    with suppress(OSError):
+        if "return" in inspect.getsource(function).split():
+            return False  # `return None` compiles to the same thing, but is an attempt
+    return all(
+        step.opname in ("RESUME", "NOP", "RETURN_VALUE")
+        or (step.opname in ("LOAD_CONST", "RETURN_CONST") and step.argval is None)
+        for step in dis.get_instructions(function)
+    )
+
+
+def _unfit(code: Any, task: Task) -> Fault | None:
+    """What can be seen without calling it."""
+    if code is None or code is ... or is_stub(code):
+        return Fault("not-attempted", "There is nothing in it to check.")
+    if task.parameters and not accepts(code, len(task.parameters)):
+        wanted = f"{name_of(code)}({', '.join(task.parameters)})"
+        own = ", ".join(inspect.signature(code).parameters)
+        return Fault("signature", f"It is called as {wanted}, but it takes ({own}).")
+    return None
+
+
+def _explain(
+    finding: Finding, failures: list[tuple[Fault, Case, Outcome]], results: Results, runner: Runner
+) -> None:
+    task = finding.task
+    # Wrong answers come before too little pruning; then the smallest case.
+    fault, case, outcome = min(failures, key=lambda f: (f[0].kind == UNPRUNED, task.size(f[1])))
+    refuse(finding, fault)
+    finding.wrong = len(failures)
+    if runner.usable and fault.kind != "not-attempted":
+        diagnosed = task.diagnose(results, fault, runner)
+        fault, case, outcome = _shrink(task, runner, fault, case, outcome)
+        if not outcome.trouble and runner.usable:
+            # A fresh process has empty caches, so it shows the whole search.
+            with finding.runner() as fresh:
+                [again] = fresh.run([case])
+            if (fresh_fault := task.fault(case, again)) and fresh_fault.kind == fault.kind:
+                fault, outcome = fresh_fault, again
+            elif not fresh_fault and not diagnosed:
+                repeats = [each.answer for each in runner.run([case] * 8)]
+                diagnosed = "stale-memory" if repeats == [outcome.answer] * 8 else None
+        finding.mistake = diagnosed or finding.mistake
+    finding.fault, finding.case, finding.outcome = fault, case, outcome
+    if fault.kind == "not-attempted":
+        finding.case = None
+
+
+def _shrink(
+    task: Task, runner: Runner, fault: Fault, case: Case, outcome: Outcome
+) -> tuple[Fault, Case, Outcome]:
+    """Keep moving to a smaller case that fails in the same way."""
+    tried: set[Case] = set()
+    candidates = _smaller(task, case)
+    while len(tried) < MAX_SHRINKS and runner.usable and (candidate := next(candidates, None)):
+        if candidate in tried:
+            continue
+        tried.add(candidate)
+        [result] = runner.run([candidate])
+        with suppress(Exception):  # an instructor's code need not cope with a made-up position
+            if (found := task.fault(candidate, result)) and found.kind == fault.kind:
+                fault, case, outcome = found, candidate, result
+                candidates = _smaller(task, case)
+    return fault, case, outcome
+
+
+def _smaller(task: Task, case: Case) -> Iterator[Case]:
+    with suppress(Exception):  # as above
+        size = task.size(case)
+        yield from (each for each in task.smaller(case) if task.size(each) < size)
