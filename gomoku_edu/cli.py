@@ -52,11 +52,37 @@ def _parser() -> argparse.ArgumentParser:
     export.add_argument("--overwrite", action="store_true", help="replace pages that exist")
     export.set_defaults(run=_export)
 
+    assignments = commands.add_parser(
+        "assignments", help="set up an nbgrader course folder, and make the student versions"
+    )
+    assignments.add_argument("folder", type=Path, metavar="DIR")
+    assignments.add_argument("--new", metavar="NAME", help="start one of your own from a template")
+    assignments.set_defaults(run=_assignments)
+
+    _add_grade(commands.add_parser("grade", help="grade a class's submissions; not a sandbox"))
     _add_tournament(commands.add_parser("tournament", help="play a round robin of bots"))
 
     doctor = commands.add_parser("doctor", help="check this installation, and say how to mend it")
     doctor.set_defaults(run=_doctor)
     return parser
+
+
+def _add_grade(command: argparse.ArgumentParser) -> None:
+    command.epilog = (
+        "This runs the students' code with your permissions: it is no security sandbox. "
+        "Run it again to resume, to add late work, or to take in marks given in nbgrader."
+    )
+    add = command.add_argument
+    add("assignment", metavar="ASSIGNMENT", help="its name, or the start of it, such as gomoku1")
+    add("submissions", type=Path, nargs="?", metavar="FOLDER", help="(default: submitted)")
+    add("--course", type=Path, default=Path(), metavar="DIR", help="(default: this folder)")
+    add("--roster", type=Path, metavar="CSV", help="(default: the course's roster.csv, if any)")
+    add("--student", action="append", default=[], metavar="ID", help="regrade only this student")
+    add("--force", action="store_true", help="regrade work that has not changed")
+    add("--seconds", type=float, default=30, metavar="S", help=f"time for a cell {DEFAULT}")
+    add("--memory", type=int, default=2048, metavar="MB", help=f"for a submission {DEFAULT}")
+    _add_engine(command)
+    command.set_defaults(run=_grade)
 
 
 def _add_tournament(command: argparse.ArgumentParser) -> None:
@@ -97,6 +123,28 @@ def _export(arguments: argparse.Namespace) -> int:
     from gomoku_edu.course.export import export_notebooks
 
     return export_notebooks(arguments.notebooks, arguments.out, overwrite=arguments.overwrite)
+
+
+def _assignments(arguments: argparse.Namespace) -> int:
+    from gomoku_edu.course.assignments.install import set_up_course
+
+    return set_up_course(arguments.folder, arguments.new)
+
+
+def _grade(arguments: argparse.Namespace) -> int:
+    from gomoku_edu.course.grading.batch import Options, grade_class
+
+    options = Options(
+        submissions=arguments.submissions,
+        roster=arguments.roster,
+        students=tuple(arguments.student),
+        force=arguments.force,
+        seconds=arguments.seconds,
+        megabytes=arguments.memory,
+        workers=arguments.workers,
+        client=arguments.dask,
+    )
+    return grade_class(arguments.course, arguments.assignment, options)
 
 
 def _tournament(arguments: argparse.Namespace) -> int:

@@ -1,0 +1,19 @@
+"""The four assignments, and the helpers that their questions use.
+
+The notebooks are in source/. They hold the solutions and the hidden tests.
+"""
+
+from gomoku_edu.course.assignments.questions import (
+    expect,
+    expect_move,
+    expect_personal,
+    personal_board,
+    personal_tree,
+    urgent_boards,
+)
+from gomoku_edu.course.assignments.seeds import hidden_seed, personal_seed
+
+__all__ = [
+    "expect", "expect_move", "expect_personal", "hidden_seed", "personal_board", "personal_seed",
+    "personal_tree", "urgent_boards",
+]  # fmt: skip

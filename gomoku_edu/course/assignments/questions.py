@@ -1,0 +1,134 @@
+"""Making questions that differ by student, and comparing answers in a test cell."""
+
+import math
+import sys
+from collections.abc import Callable
+from random import Random
+from typing import Any, NoReturn
+
+from gomoku_edu.course.assignments.seeds import graded_student, id_key, personal_seed
+from gomoku_edu.heuristics import adjacent_moves
+from gomoku_edu.players.controller import Controller
+from gomoku_edu.rules.board import Board
+from gomoku_edu.rules.errors import IllegalMoveError, UnreadableMoveError
+from gomoku_edu.rules.game import Game
+from gomoku_edu.rules.location import Location
+from gomoku_edu.rules.player import Player
+from gomoku_edu.search.textbook import alphabeta
+from gomoku_edu.search.tree import Tree
+
+# A student's question must not change when Python does, between the handout and the grading.
+# So these use only Random.random(), the one method whose sequence Python promises to keep.
+
+
+def personal_tree(student_id: str, label: str) -> Tree:
+    """This student's tree: 12 different leaves, of which alpha-beta skips 3 to 5.
+
+    >>> personal_tree("student-001", "minimax") == personal_tree("student-002", "minimax")
+    False
+    """
+    random = Random(personal_seed(student_id, label))
+    while True:
+        leaves = iter(sorted(range(1, 41), key=lambda _: random.random()))
+        tree = Tree([[[next(leaves), next(leaves)] for _ in range(2)] for _ in range(3)])
+        if 16 <= alphabeta(tree).nodes <= 18:  # of 22
+            return tree
+
+
+def personal_board(student_id: str, label: str) -> Board:
+    """This student's board: 6×6, with two X and two O that touch.
+
+    >>> len(personal_board("student-001", "moves").stones)
+    4
+    """
+    random, board = Random(personal_seed(student_id, label)), Board(6)
+    for _ in range(4):
+        cells = adjacent_moves(board) if board.stones else board.locations
+        board = board.play(cells[int(random.random() * len(cells))])
+    return board
+
+
+def urgent_boards(seed: int, count: int) -> list[tuple[Board, str]]:
+    """Boards with one right move, each with its name: in turn a win, and a forced block.
+
+    >>> board, move = urgent_boards(seed=1, count=1)[0]
+    >>> board.play(move).winner is board.to_move
+    True
+    """
+    from gomoku_edu.feedback.boards import with_run
+
+    random, found = Random(seed), list[tuple[Board, str]]()
+    while len(found) < count:
+        mover = Player.X if len(found) % 4 in (0, 3) else Player.O
+        threat = mover.opponent if len(found) % 2 else mover
+        board = with_run(random, 9, threat, 4, random.randrange(4), mover=mover)
+        wins = _winning_cells(board, threat)
+        if len(wins) == 1 and not _winning_cells(board, threat.opponent):
+            found.append((board, board.move_name(*wins)))
+    return found
+
+
+def expect(given: Any, right: Any, what: str, board: Board | None = None) -> None:
+    """Fail the test unless the two are equal, saying `what` was compared and showing the board.
+
+    >>> expect(2 + 2, 5, "2 + 2")
+    Traceback (most recent call last):
+    AssertionError: 2 + 2 is 4, but it should be 5.
+    """
+    numbers = all(isinstance(value, int | float) for value in (given, right))
+    if given == right or (numbers and math.isclose(given, right, rel_tol=1e-11)):
+        return
+    mistake = "returns-none" if given is None else ""
+    _fail(f"{what} is {given!r:.300}, but it should be {right!r:.300}.", board, mistake)
+
+
+def expect_move(bot: Callable[[Player], Controller], board: Board, right: str) -> None:
+    """Fail the test unless this class of controller makes the move named `right`.
+
+    >>> from gomoku_edu import DumbAI
+    >>> expect_move(DumbAI, Board(), "a9")
+    """
+    controller = bot(board.to_move)
+    move, who = controller.next_move(Game(board)), f"{type(controller).__name__}({board.to_move})"
+    if move is None:
+        _fail(f"{who} returned None. Is a `return` missing?", board, "returns-none")
+    try:
+        board.play(move)
+    except (IllegalMoveError, UnreadableMoveError) as error:
+        _fail(f"{who} returned {move!r:.60}. {error}", board, "illegal-move")
+    if board.locate(move) != board.locate(right):
+        after = board.play(right)
+        mistake = "misses-win" if after.winner else ""
+        if not mistake and board.locate(right) in _winning_cells(board, after.to_move):
+            mistake = "misses-block"
+        _fail(f"{who} played {board.move_name(move)}, but should play {right}.", board, mistake)
+
+
+def expect_personal(student_id: str, given: Any, right: Any) -> None:
+    """Like `expect`, for a question that differs by student. It notices a mistyped id."""
+    graded = graded_student()
+    if given != right and graded and id_key(str(student_id)) != id_key(graded):
+        sentence = f"This notebook's student_id is {student_id!r:.60}, but it is {graded}'s."
+        _fail(sentence, None, "wrong-student-id")
+    if given != right:
+        _fail(f"The answer is {given!r:.300}, but it should be {right!r}.", None, "slip-by-hand")
+
+
+def _winning_cells(board: Board, player: Player) -> set[Location]:
+    cells = set()
+    for line in board.lines:
+        missing = [cell for cell in line if board[cell] is not player]
+        if len(missing) == 1 and board[missing[0]] is None:
+            cells.add(missing[0])
+    return cells
+
+
+def _fail(sentence: str, board: Board | None, mistake: str) -> NoReturn:
+    ipython = sys.modules.get("IPython")
+    if board is not None and ipython and ipython.get_ipython():
+        from IPython.display import display
+
+        display(board)  # type: ignore[no-untyped-call]
+    elif board is not None:
+        sentence += f"\n{board}"
+    raise AssertionError(sentence + (f"\nMistake: {mistake}" if mistake else "")) from None

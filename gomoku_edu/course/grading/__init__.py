@@ -1,0 +1,1 @@
+"""Grading a class: `gomoku-edu grade`. Start reading at batch.py."""

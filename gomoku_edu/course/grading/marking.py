@@ -1,0 +1,146 @@
+"""From a student's work to a job, and from what the job showed to a mark for each question."""
+
+import hashlib
+import json
+import re
+from dataclasses import asdict, dataclass, field
+from importlib.metadata import version
+from itertools import takewhile
+from typing import Any
+
+from nbformat import from_dict
+from nbgrader.utils import determine_grade
+
+from gomoku_edu.course.grading.course import Assignment, Handout
+from gomoku_edu.course.grading.reading import Cell
+from gomoku_edu.course.grading.repair import Original, repair
+from gomoku_edu.course.grading.running import Outcome, Step
+from gomoku_edu.course.grading.submissions import Work
+
+VERSION = version("gomoku-edu")
+_MISTAKE = re.compile(r"^Mistake: ([\w-]{1,40})\s*$", re.MULTILINE)
+
+
+@dataclass
+class Mark:
+    """The automatic mark for one cell. A score of None leaves it for a person."""
+
+    score: float | None
+    mistake: str = ""
+    secret: bool = False  # its outputs could give a hidden test away
+
+
+@dataclass
+class Script:
+    """One student's notebook, repaired; and once it has run, its outcomes and marks."""
+
+    handout: Handout
+    cells: list[Cell]
+    found: bool
+    notes: list[str]
+    outcomes: dict[int, Outcome] = field(default_factory=dict)  # by the cell's position
+    marks: dict[str, Mark] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, handout: Handout, work: Work) -> "Script":
+        found = handout.name in work.notebooks
+        cells, notes = repair(work.notebooks.get(handout.name, []), handout.originals)
+        return cls(handout, cells, found, notes if found else [])
+
+    def steps(self) -> dict[int, Step]:
+        """The cells to run, by their positions."""
+        roles = {o.name: "test" if o.is_test else "answer" for o in self.handout.originals}
+        return {
+            number: Step(cell.source, roles.get(cell.name, "extra"))
+            for number, cell in enumerate(self.cells)
+            if self.found and cell.kind == "code" and cell.source.strip()
+            if cell.name or cell.source not in self.handout.illustrations
+        }
+
+    def mark(self, outcomes: list[Outcome]) -> None:
+        self.outcomes = dict(zip(self.steps(), outcomes, strict=True))
+        places = {cell.name: number for number, cell in enumerate(self.cells)}
+        trouble = ""  # what is plainly wrong with the answer above a test
+        for original in self.handout.originals:
+            cell = self.cells[places[original.name]]
+            outcome = self.outcomes.get(places[original.name], Outcome())
+            if original.is_answer and original.kind == "code":
+                trouble = _trouble(original, cell, outcome)
+            if original.points is None:
+                continue
+            if not self.found:
+                mark = Mark(0)
+            elif original.is_test and original.kind == "code":
+                mark = _mark_test(original, outcome, trouble)
+            elif original.is_answer and cell.source.strip() == original.released.strip():
+                mark = Mark(0)
+            else:  # even an empty cell: the answer may be in a new one beside it
+                mark = Mark(None)
+            self.marks[original.name] = mark
+
+    @property
+    def lost_to_the_clock(self) -> bool:
+        """Might it have scored more on a less busy computer?"""
+        mistakes = {mark.mistake for mark in self.marks.values()} - {""}
+        overran = any(outcome.stopped == "timeout" for outcome in self.outcomes.values())
+        return "timeout" in mistakes or (overran and bool(mistakes))
+
+    def notebook(self) -> str:
+        """The graded notebook, as nbgrader's marking pages expect it."""
+        originals = {original.name: original for original in self.handout.originals}
+        cells = []
+        for number, cell in enumerate(self.cells):
+            metadata = {"nbgrader": originals[cell.name].metadata} if cell.name else {}
+            entry: dict[str, Any] = {"cell_type": cell.kind, "id": f"cell-{number}"}
+            entry |= {"metadata": metadata, "source": cell.source}
+            if cell.kind == "code":
+                outputs = self.outcomes.get(number, Outcome()).outputs
+                entry |= {"execution_count": None, "outputs": outputs}
+            cells.append(entry)
+        whole = {"cells": cells, "metadata": self.handout.metadata}
+        return json.dumps(whole | {"nbformat": 4, "nbformat_minor": 5}, indent=1)
+
+
+def fingerprint(assignment: Assignment, work: Work, settings: object) -> str:
+    """Changes whenever the marks might: with the work, the tests, the limits or the package."""
+    tests = [[asdict(original) for original in each.originals] for each in assignment.handouts]
+    digest = hashlib.sha256(ascii((VERSION, settings, tests, work.notebooks)).encode())
+    for name, content in [*work.files.items(), *assignment.files.items()]:
+        digest.update(ascii(name).encode() + hashlib.sha256(content).digest())
+    return digest.hexdigest()
+
+
+def _trouble(original: Original, cell: Cell, outcome: Outcome) -> str:
+    if cell.source.strip() == original.released.strip():
+        return "not-attempted"
+    if _error(outcome).get("ename") in ("SyntaxError", "IndentationError", "TabError"):
+        return "syntax-error"
+    return outcome.stopped
+
+
+def _mark_test(test: Original, outcome: Outcome, trouble: str) -> Mark:
+    cell = {"cell_type": "code", "metadata": {"nbgrader": test.metadata}}
+    node = from_dict(cell | {"outputs": outcome.outputs})  # type: ignore[no-untyped-call]
+    try:  # nbgrader's own rule, so that both graders agree
+        score = float(determine_grade(node)[0])
+    except ValueError:  # partial credit above the cell's points
+        score = 0.0
+    error, mistake = _error(outcome), ""
+    if score != test.points or error:
+        named = _MISTAKE.findall(error.get("evalue", ""))
+        unwritten = "not-attempted" if error.get("ename") == "NotImplementedError" else ""
+        mistake = outcome.stopped or trouble or unwritten or (named[-1] if named else "other")
+    return Mark(score, mistake, secret=_reached_hidden_part(test, outcome))
+
+
+def _reached_hidden_part(test: Original, outcome: Outcome) -> bool:
+    """Unless it failed in the lines that students were given, assume that it did."""
+    if test.source.strip() == test.released.strip():
+        return False
+    pairs = zip(test.source.split("\n"), test.released.split("\n"), strict=False)
+    shared = len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
+    return outcome.line is None or outcome.line > shared
+
+
+def _error(outcome: Outcome) -> dict[str, Any]:
+    return next((o for o in outcome.outputs if o["output_type"] == "error"), {})

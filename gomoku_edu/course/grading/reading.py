@@ -1,0 +1,99 @@
+"""Reading the cells of a notebook file, even a damaged one."""
+
+import codecs
+import json
+import re
+from dataclasses import dataclass
+from typing import Any
+
+MAX_CELLS = 2_000
+
+_STRING = r'"(?:[^"\\]|\\.)*+"'
+_CELL_START = re.compile(r'"cell_type"\s*:\s*"(\w+)"')
+_GRADE_ID = re.compile(rf'"grade_id"\s*:\s*({_STRING})')
+_SOURCE = re.compile(rf'"source"\s*:\s*(?:({_STRING})|\[((?:[\s,]*+{_STRING})*+))')
+_CONFLICT = re.compile(r"^(?:<{7}.*|(?:={7}|\|{7}).*(?:\n(?![<>]{7}).*)*+\n>{7}.*)$", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Cell:
+    """A cell as a student handed it in. `name` is its nbgrader id, and `id` is Jupyter's."""
+
+    kind: str
+    source: str
+    name: str = ""
+    id: str = ""
+
+
+def read_cells(data: bytes) -> tuple[list[Cell], bool]:
+    """The cells of a notebook, and whether they had to be rescued from broken JSON.
+
+    >>> read_cells(b'{"cells": [{"cell_type": "code", "source": ["x = 1"]}, {"cell_ty')
+    ([Cell(kind='code', source='x = 1', name='', id='')], True)
+    """
+    text = decode(data)
+    if not text.strip():
+        raise ValueError("the file is empty")
+    try:
+        entries, rescued = json.loads(text)["cells"], False
+        cells = [_cell(entry) for entry in entries[: MAX_CELLS + 1] if isinstance(entry, dict)]
+    except (ValueError, TypeError, LookupError, RecursionError):
+        cells, rescued = _rescue(text), True
+    if not cells:
+        raise ValueError("it is not a notebook, or it has no cells")
+    if len(cells) > MAX_CELLS:
+        raise ValueError(f"it has more than {MAX_CELLS:,} cells")
+    return cells, rescued
+
+
+def decode(data: bytes) -> str:
+    """Text as editors and spreadsheets save it, with plain line ends.
+
+    >>> decode("Zoë".encode("utf-16")), decode("Zoë".encode("cp1252"))
+    ('Zoë', 'Zoë')
+    """
+    try:
+        text = data.decode(json.detect_encoding(data))  # tells UTF-8, -16 and -32 apart
+    except UnicodeDecodeError as error:
+        if error.encoding != "utf-8" or error.reason == "unexpected end of data" and b"{" in data:
+            text = data.decode(json.detect_encoding(data), "replace")  # cut off in mid-letter
+        else:
+            text = data.removeprefix(codecs.BOM_UTF8).decode("cp1252", "replace")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def clean(text: str) -> str:
+    """The text without the broken halves of characters that no file or database can hold."""
+    return text.encode("utf-8", "replace").decode("utf-8")
+
+
+def _cell(entry: dict[str, Any]) -> Cell:
+    name: Any = entry
+    for key in ("metadata", "nbgrader", "grade_id"):
+        name = name.get(key) if isinstance(name, dict) else None
+    source = entry.get("source")
+    lines = source if isinstance(source, list) else [source]
+    text = "".join(line for line in lines if isinstance(line, str)).replace("\r\n", "\n")
+    kind = entry.get("cell_type")
+    kind = kind if kind in ("markdown", "raw") else "code"
+    return Cell(kind, clean(text), str(name or ""), str(entry.get("id") or ""))
+
+
+def _rescue(text: str) -> list[Cell]:
+    """Find cells by their keys, since the brackets between them cannot be trusted."""
+    pieces = _CELL_START.split(_CONFLICT.sub("", text), maxsplit=MAX_CELLS + 1)
+    cells = []
+    for kind, body in zip(pieces[1::2], pieces[2::2], strict=True):
+        if source := _SOURCE.search(body):
+            lines = [_text(line) for line in re.findall(_STRING, source[1] or source[2] or "")]
+            name = _GRADE_ID.search(body)
+            metadata = {"nbgrader": {"grade_id": name and _text(name[1])}}
+            cells.append(_cell({"cell_type": kind, "source": lines, "metadata": metadata}))
+    return cells
+
+
+def _text(quoted: str) -> str:
+    try:
+        return str(json.loads(quoted, strict=False))
+    except ValueError:
+        return quoted[1:-1].replace("\\n", "\n")

@@ -1,0 +1,133 @@
+"""Courses and submissions for the tests and the benchmark of grading."""
+
+import csv
+import json
+import shutil
+from pathlib import Path
+
+from gomoku_edu.cli import main
+
+
+def cell(source, name=None, *, kind="code", answer=False, points=None):
+    entry = {"cell_type": kind, "metadata": {}, "source": source}
+    if kind == "code":
+        entry |= {"execution_count": None, "outputs": []}
+    if name:
+        marks = {} if points is None else {"points": points}
+        entry["id"] = f"id-{name}"
+        entry["metadata"]["nbgrader"] = marks | {
+            "grade": points is not None,
+            "grade_id": name,
+            "locked": not answer,
+            "schema_version": 3,
+            "solution": answer,
+            "task": False,
+        }
+    return entry
+
+
+def stub(head, body):
+    return f"{head}\n    ### BEGIN SOLUTION\n    {body}\n    ### END SOLUTION"
+
+
+def hidden(lines):
+    return f"### BEGIN HIDDEN TESTS\n{lines}\n### END HIDDEN TESTS"
+
+
+# Each test is worth a power of two, so a total says which of them passed. The essay is worth 16.
+QUIZ = [
+    cell("# A quiz", "title", kind="markdown"),
+    cell("from gomoku_edu.course.assignments import *", "setup"),
+    cell("## 1. Doubling", "first", kind="markdown"),
+    cell(stub("def double(x):", "return 2 * x"), "double-answer", answer=True),
+    cell("expect(double(2), 4, 'double(2)')", "double", points=1),
+    cell(hidden("expect(double(31337), 62674, 'CLASSIFIED')"), "double-hidden", points=2),
+    cell("## 2. Squaring", "second", kind="markdown"),
+    cell(stub("def square(x):", "return x * x"), "square-answer", answer=True),
+    cell("expect(square(3), 9, 'square(3)')", "square", points=4),
+    cell(
+        "expect(square(0), 0, 'square(0)')\n"
+        + hidden("n = -hidden_seed('n')\nexpect(square(n), n**2, 'CLASSIFIED')"),
+        "square-mixed",
+        points=8,
+    ),
+    cell("THE MODEL ANSWER", "essay", kind="markdown", answer=True, points=16),
+]
+RIGHT = {
+    "double-answer": "def double(x):\n    return x + x",
+    "square-answer": "def square(x):\n    return x**2",
+    "essay": "Because it is.",
+}
+
+
+def make_quiz_course(folder):
+    """A course whose one assignment, `quiz`, takes next to no time to run."""
+    assert main(["assignments", str(folder), "--new", "quiz"]) == 0
+    source = folder / "source/quiz/quiz.ipynb"
+    write(source, read(source) | {"cells": QUIZ})
+    from gomoku_edu.course.assignments.install import release
+    from gomoku_edu.course.grading.course import Course
+
+    assert release(Course(folder), "quiz") == ""
+    return folder
+
+
+def copy_course(course, folder):
+    return Path(shutil.copytree(course, folder))
+
+
+def read(path):
+    return json.loads(path.read_bytes())
+
+
+def write(path, content):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    if isinstance(content, dict):
+        content = json.dumps(content, indent=1, sort_keys=True, ensure_ascii=False)
+    path.write_bytes(content.encode() if isinstance(content, str) else content)
+    return path
+
+
+def place(notebook, name):
+    names = [c["metadata"].get("nbgrader", {}).get("grade_id") for c in notebook["cells"]]
+    return names.index(name)
+
+
+def solutions(course, assignment):
+    """What the instructor wrote in each answer cell."""
+    cells = read(course / "source" / assignment / f"{assignment}.ipynb")["cells"]
+    return {
+        about["grade_id"]: "".join(entry["source"])
+        for entry in cells
+        if (about := entry["metadata"].get("nbgrader", {})).get("solution")
+    }
+
+
+def filled_in(course, assignment, answers, extra=()):
+    """The student version with these answers, and `extra` cells after the first answer."""
+    notebook = read(course / "release" / assignment / f"{assignment}.ipynb")
+    for name, source in answers.items():
+        notebook["cells"][place(notebook, name)]["source"] = source.splitlines(keepends=True)
+    if extra:
+        after = min(place(notebook, name) for name in answers) + 1
+        notebook["cells"][after:after] = map(cell, extra)
+    return notebook
+
+
+def hand_in(course, student, notebook, assignment="quiz", name=None):
+    folder = course / "submitted" / student / assignment
+    return write(folder / (name or f"{assignment}.ipynb"), notebook)
+
+
+def grade(course, *flags, assignment="quiz"):
+    return main(["grade", assignment, *map(str, flags), "--course", str(course)])
+
+
+def gradebook(course, assignment="quiz"):
+    path = course / "reports" / assignment / "gradebook.csv"
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return {row["student"]: row for row in csv.DictReader(file)}
+
+
+def page(course, student, assignment="quiz"):
+    return (course / "feedback" / student / assignment / f"{assignment}.html").read_text("utf-8")
