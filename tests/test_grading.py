@@ -3,7 +3,6 @@
 import copy
 import io
 import json
-import os
 import signal
 import subprocess
 import sys
@@ -118,7 +117,10 @@ def graded(empty_course, tmp_path_factory):
         "import sys; sys.stdout.close()",
         "open('quiz.ipynb', 'w').close()",
     ]
-    child = "import subprocess, sys\np = subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(99)'])"
+    child = (
+        "import subprocess, sys\n"
+        "p = subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(99)'])"
+    )
     for student, notebook in {
         "student-001": quiz(course),
         "student-002": quiz(course, **doubling("print('<script>1</script>')"), essay="<i>hi"),
@@ -203,7 +205,7 @@ def test_written_answers_wait_for_a_person_unless_they_are_untouched(graded):
 
 
 def test_pages_hide_the_hidden_tests_and_all_that_they_print(graded):
-    for student in os.listdir(graded / "feedback"):
+    for student in (folder.name for folder in (graded / "feedback").iterdir()):
         for secret in ("CLASSIFIED", "31337", "hidden_seed", "MODEL ANSWER", "return 2 * x"):
             assert secret not in page(graded, student)
     assert "<pre>-" not in page(graded, "negative")
@@ -370,6 +372,17 @@ def test_changed_tests_must_be_released_and_then_regrade_everyone(course, capsys
     write(source, notebook | {"cells": [*notebook["cells"], cell("pass", "new", points=1)]})
     assert "Cannot add or remove cells" in release(Course(course), "quiz")
     assert snapshot(course / "release") == released
+
+
+def test_a_fault_in_the_handout_is_pointed_out(course, capsys):
+    notebook = quiz(course)
+    notebook["cells"].insert(
+        0, cell("import sys; sys.modules['gomoku_edu.course.assignments'] = None")
+    )
+    hand_in(course, "one", notebook)
+    assert grade(course) == 0
+    assert "handout failed: setup, ModuleNotFoundError." in gradebook(course)["one"]["notes"]
+    assert "One of the handout's own cells failed, in 1 of them." in capsys.readouterr().out
 
 
 def test_an_edited_gradebook_is_kept(course):

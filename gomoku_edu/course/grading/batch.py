@@ -1,8 +1,10 @@
 """Grading a whole class: find the work, run it, keep the marks, and write the reports."""
 
 import difflib
+import io
 import math
 import os
+import sys
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass, replace
@@ -53,6 +55,8 @@ class Options:
 
 def grade_class(folder: Path, assignment: str, options: Options) -> int:
     """Grade whoever is not graded yet. The exit code is 0 unless someone was left ungraded."""
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a console may lack the letters of a name
+        sys.stdout.reconfigure(errors="backslashreplace")
     course = Course(folder)
     name = course.find_assignment(assignment)
     with course.gradebook() as book:
@@ -181,6 +185,7 @@ class Batch:
             students = [
                 replace(s, id=known.get(id_key(s.id), s).id) for s in read_roster(roster_file)
             ]
+            print(f"On the roster: {len(students)}. The first id is {students[0].id}.")
         folder = self.options.submissions or course.folder("submitted", ".")
         _check_folder(folder, course)
         others = [other for other in course.assignment_names() if other != name]

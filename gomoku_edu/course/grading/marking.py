@@ -18,6 +18,7 @@ from gomoku_edu.course.grading.running import Outcome, Step
 from gomoku_edu.course.grading.submissions import Work
 
 VERSION = version("gomoku-edu")
+GIVEN_CELL_FAILED = "A cell that was given in the handout failed:"
 _MISTAKE = re.compile(r"^Mistake: ([\w-]{1,40})\s*$", re.MULTILINE)
 
 
@@ -66,6 +67,8 @@ class Script:
             outcome = self.outcomes.get(places[original.name], Outcome())
             if original.is_answer and original.kind == "code":
                 trouble = _trouble(original, cell, outcome)
+            if original.points is None and not original.is_answer and (error := _error(outcome)):
+                self.notes.append(f"{GIVEN_CELL_FAILED} {original.name}, {error['ename']}.")
             if original.points is None:
                 continue
             if not self.found:
@@ -127,7 +130,7 @@ def _mark_test(test: Original, outcome: Outcome, trouble: str) -> Mark:
         score = 0.0
     error, mistake = _error(outcome), ""
     if score != test.points or error:
-        named = _MISTAKE.findall(error.get("evalue", ""))
+        named = [id for id in _MISTAKE.findall(error.get("evalue", "")) if id != "unknown"]
         unwritten = "not-attempted" if error.get("ename") == "NotImplementedError" else ""
         mistake = outcome.stopped or trouble or unwritten or (named[-1] if named else "other")
     return Mark(score, mistake, secret=_reached_hidden_part(test, outcome))

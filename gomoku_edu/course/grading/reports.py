@@ -13,6 +13,7 @@ from matplotlib.ticker import MaxNLocator
 from gomoku_edu.course.grading.bots import collect_bot
 from gomoku_edu.course.grading.course import Assignment, save
 from gomoku_edu.course.grading.ledger import Ledger, Result
+from gomoku_edu.course.grading.marking import GIVEN_CELL_FAILED
 from gomoku_edu.course.grading.mistakes import describe
 from gomoku_edu.course.grading.pages import write_pages
 from gomoku_edu.course.grading.roster import Student
@@ -151,5 +152,7 @@ def _summarise(rows: list[dict[str, Any]], failures: dict[str, str]) -> None:
     for row in rows:
         if row["notes"].startswith(("Not on the roster", "Could be")) or row["student"] in failures:
             print(f"{row['student']}: {row['notes']}")
+    if broken := sum(GIVEN_CELL_FAILED in row["notes"] for row in rows):
+        print(f"One of the handout's own cells failed, in {broken} of them. See the notes column.")
     if waiting := sum(row.get("to mark", 0) for row in rows):
         print(f"Answers to mark in nbgrader's Formgrader: {waiting}. Afterwards, run this again.")

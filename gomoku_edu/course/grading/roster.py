@@ -71,11 +71,11 @@ def _table(text: str) -> tuple[dict[str, int], Rows]:
 def _rows(text: str, delimiter: str) -> Rows:
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
     rows = ((reader.line_num, [_tidy(value) for value in row]) for row in reader)
-    return [(line, row) for line, row in rows if any(row) and not row[0].startswith("#")]
+    return [(line, row) for line, row in rows if any(row) and not row[0].startswith(("#", "```"))]
 
 
 def _tidy(value: str) -> str:
-    value = re.sub("[\u200b\ufeff\x1a]", "", unicodedata.normalize("NFC", value))
+    value = re.sub("[\u200b\ufeff\x1a\x00]", "", unicodedata.normalize("NFC", value))
     return re.sub(r'^="(.*)"$', r"\1", " ".join(value.split()))  # ="007" keeps zeros in Excel
 
 
