@@ -10,7 +10,8 @@ from itertools import count
 PRELUDE = """\
 import functools, math, random
 from math import inf
-from gomoku_edu import *
+from gomoku_edu import Board, Location, MinMaxAI, Player, SmartAI, alphabeta, minimax
+from gomoku_edu import adjacent_moves, line_estimate, line_score
 """
 _cells = count(1)
 
@@ -23,15 +24,10 @@ def cell(source, *edits, name="f", **given):
     file = f"<cell-{next(_cells)}>"
     linecache.cache[file] = (len(source), None, source.splitlines(keepends=True), file)
     namespace = {"__name__": "__main__", **given}
-    exec(PRELUDE.replace("*", _EAGER), namespace)
+    exec(PRELUDE, namespace)
     exec(compile(source, file, "exec"), namespace)
     return namespace[name]
 
-
-_EAGER = (
-    "Board, Location, MinMaxAI, Player, SmartAI, adjacent_moves, alphabeta, line_estimate, "
-    "line_score, minimax"
-)
 
 MOVES = """\
 def f(board):

@@ -87,7 +87,7 @@ class AITask(Task):
         guesses = {(c.position, c.me): o.answer for c, o in results if c.method == "estimate"}
         for boards in (self._one_sided[0::2], self._one_sided[1::2]):  # X leads, then O leads
             pairs = [(guesses[b, _leader(b)], guesses[b, _leader(b).opponent]) for b in boards]
-            ignores_me = all(guesses[b, me] == guesses[b, me.opponent] for b, me in guesses)
+            ignores_me = all(guesses[b, Player.X] == guesses[b, Player.O] for b, _ in guesses)
             if pairs and all(ahead < behind for ahead, behind in pairs):
                 return self._wrong_player(boards[0], *pairs[0])
             if pairs and ignores_me and min(guesses.values()) < 0 < max(guesses.values()):
@@ -112,7 +112,8 @@ class AITask(Task):
         return self._parts[method].diagnose(own, fault, runner)
 
     def size(self, case: Case) -> tuple[float, ...]:
-        return ["moves", "estimate", "next_move"].index(str(case.method)), *super().size(case)
+        order = ["moves", "estimate", "next_move"].index(str(case.method))
+        return (order,) if case.method == "next_move" else (order, *super().size(case))
 
     def smaller(self, case: Case) -> Iterator[Case]:
         # Its own moves may be anything, so a move is judged only on the boards chosen for that.
@@ -121,7 +122,7 @@ class AITask(Task):
 
 def _threats(random: Random) -> list[Any]:
     """Boards on which the player to move can win at once, or must block."""
-    runs = [(player, mover) for player in Player for mover in Player]
+    runs = [(who, who) for who in Player] + [(who, who.opponent) for who in Player]
     return [with_run(random, 9, who, 4, n, mover=mover) for n, (who, mover) in enumerate(runs)]
 
 

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import cache
 from itertools import chain
+from numbers import Real
 from typing import Any
 
 from gomoku_edu.feedback.board_mutants import line_mutants, moves_mutants, perspective_mutants
@@ -67,6 +68,9 @@ class MovesTask(_BoardTask):
         except Trouble as trouble:
             raise ValueError(f"The reference moves are at fault. {trouble.args[1]}") from None
 
+    def expect(self, case: Case) -> set[Any]:
+        return self.expected(case.position)
+
     def judge(self, case: Case, outcome: Outcome) -> Fault | None:
         position, listed = case.position, set(outcome.answer)
         right = self.expected(position)
@@ -115,13 +119,15 @@ class EstimateTask(_BoardTask):
         self.cases, self.own_boards = cases, own_boards
         self.standard, self.expected = reference is None, cache(reference or line_estimate)
         for case in cases:
-            if not isinstance(right := self.expected(case.position, case.me), int | float):
-                right = getattr(right, "real", None)  # NumPy's numbers, and fractions
-            if right is None or right != right:
+            if not isinstance(right := self.expect(case), Real) or right != right:
                 raise ValueError(f"The reference must return a number for:\n{case.position}")
 
+    def expect(self, case: Case) -> float:
+        assert case.me
+        return self.expected(case.position, case.me)
+
     def judge(self, case: Case, outcome: Outcome) -> Fault | None:
-        return wrong_value(outcome.answer, self.expected(case.position, case.me))
+        return wrong_value(outcome.answer, self.expect(case))
 
     def _match(self, results: Results, fault: Fault) -> str | None:
         if any(outcome.trouble for _, outcome in results):

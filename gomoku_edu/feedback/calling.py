@@ -81,6 +81,8 @@ def read_moves(position: Any, listed: Any) -> list[Any]:
 
 
 def _read_move(position: Any, move: Any) -> Any:
+    if isinstance(position, Board) and type(move) is Location and move in position._grid.index:
+        return position.locations[position._grid.index[move]]
     if not isinstance(position, Board):
         legal = list(position.legal_moves())
         if move not in legal:
@@ -137,7 +139,7 @@ def _explain(error: BaseException) -> tuple[str, str]:
         case LeftBehindError():
             return "cannot-copy", f"It uses a {error} from outside the function."
     try:
-        message = str(error)[:1000]
+        message = str(error)[:1000].encode(errors="replace").decode()
     except Exception:
         message = ""
     return "exception", f"It raised {type(error).__name__}" + (f": {message}" if message else ".")

@@ -41,6 +41,11 @@ class Visit:
     done: bool = False
     children: list["Visit"] = field(default_factory=list)
 
+    @property
+    def plies(self) -> int:
+        """How far below this visit the search went."""
+        return max((1 + child.plies for child in self.children), default=0)
+
     def walk(self) -> Iterator["Visit"]:
         yield self
         for child in self.children:

@@ -48,11 +48,16 @@ class Child(io.TextIOBase):
         self._printed, self._may_print = "", 10**7
 
     def write(self, text: str) -> int:
+        text = text.encode(errors="replace").decode() if len(self._printed) < KEPT_OUTPUT else text
         self._printed += text[: KEPT_OUTPUT - len(self._printed)]
         self._may_print -= len(text)
         if self._may_print < 0:
             self._give_up("output-flood", "It printed millions of characters, and was stopped.")
         return len(text)
+
+    @property
+    def buffer(self) -> IO[bytes]:
+        return io.BytesIO()
 
     def fileno(self) -> int:
         return self._nowhere

@@ -1,14 +1,17 @@
 """The course of a check: run every case, choose a failure, name its cause, and make it small."""
 
+import ast
 import dis
 import inspect
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from textwrap import dedent
 from typing import Any
 
 from gomoku_edu.feedback.cases import Case, Fault, Outcome, Results
 from gomoku_edu.feedback.mistakes import MISTAKES
+from gomoku_edu.feedback.oracle import is_leaf
 from gomoku_edu.feedback.packing import pack
 from gomoku_edu.feedback.process import Runner
 from gomoku_edu.feedback.search_task import UNPRUNED, accepts
@@ -79,8 +82,9 @@ def is_stub(function: Any) -> bool:
     """
     if not inspect.isfunction(function) or function.__name__ == "<lambda>":
         return False
-    with suppress(OSError):
-        if "return" in inspect.getsource(function).split():
+    with suppress(OSError, SyntaxError):
+        parsed = ast.parse(dedent(inspect.getsource(function)))
+        if any(isinstance(node, ast.Return) for node in ast.walk(parsed)):
             return False  # `return None` compiles to the same thing, but is an attempt
     return all(
         step.opname in ("RESUME", "NOP", "RETURN_VALUE")
@@ -111,7 +115,11 @@ def _explain(
     if runner.usable and fault.kind != "not-attempted":
         diagnosed = task.diagnose(results, fault, runner)
         fault, case, outcome = _shrink(task, runner, fault, case, outcome)
-        if not outcome.trouble and runner.usable:
+        if (
+            not outcome.trouble
+            and runner.usable
+            and (not diagnosed or _cached(runner, case, outcome))
+        ):
             # A fresh process has empty caches, so it shows the whole search.
             with finding.runner() as fresh:
                 [again] = fresh.run([case])
@@ -126,6 +134,13 @@ def _explain(
         finding.case = None
 
 
+def _cached(runner: Runner, case: Case, outcome: Outcome) -> bool:
+    """May a cache have hidden some of this search?"""
+    if outcome.visits is None or is_leaf(case.position, case.depth):
+        return False
+    return not outcome.visits.children or runner.run([case])[0].visits != outcome.visits
+
+
 def _shrink(
     task: Task, runner: Runner, fault: Fault, case: Case, outcome: Outcome
 ) -> tuple[Fault, Case, Outcome]:
@@ -138,10 +153,17 @@ def _shrink(
         tried.add(candidate)
         [result] = runner.run([candidate])
         with suppress(Exception):  # an instructor's code need not cope with a made-up position
-            if (found := task.fault(candidate, result)) and found.kind == fault.kind:
+            task.expect(candidate)
+            found = task.fault(candidate, result)
+            if found and found.kind == fault.kind and _raised(result) == _raised(outcome):
                 fault, case, outcome = found, candidate, result
                 candidates = _smaller(task, case)
     return fault, case, outcome
+
+
+def _raised(outcome: Outcome) -> str:
+    """Which exception it was, without its message."""
+    return outcome.detail.partition(":")[0] if outcome.trouble == "exception" else ""
 
 
 def _smaller(task: Task, case: Case) -> Iterator[Case]:

@@ -6,6 +6,8 @@ that only this process can import, and globals that cannot be copied at all.
 
 import functools
 import io
+import linecache
+import marshal
 import os
 import pickle
 import sys
@@ -13,7 +15,7 @@ import sysconfig
 import threading
 from contextlib import suppress
 from pathlib import Path
-from types import FunctionType, ModuleType
+from types import CodeType, FunctionType, ModuleType
 from typing import Any, NoReturn
 
 import cloudpickle
@@ -86,6 +88,8 @@ class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
         if isinstance(thing, FunctionType | type):
             self._copy_if_the_users(sys.modules.get(thing.__module__))
             return super().reducer_override(thing)
+        if isinstance(thing, CodeType):  # cloudpickle would drop the file's name
+            return _code_again, (marshal.dumps(thing), linecache.getlines(thing.co_filename))
         if isinstance(thing, _CACHED):
             return _cache_again, (thing.__wrapped__, thing.cache_parameters())
         if isinstance(thing, _LOCKS):
@@ -121,6 +125,14 @@ class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
 def _is_a_log(thing: Any) -> bool:
     """A text stream that is open for writing. What a check writes there is dropped."""
     return isinstance(thing, io.TextIOBase) and not thing.closed and not thing.readable()
+
+
+def _code_again(marshalled: bytes, lines: list[str]) -> CodeType:
+    """The code, with its source at hand for a trace: a notebook's cell is in no file."""
+    code: CodeType = marshal.loads(marshalled)
+    if lines:
+        linecache.cache[code.co_filename] = (0, None, lines, code.co_filename)
+    return code
 
 
 def _cache_again(function: Any, parameters: dict[str, Any]) -> Any:

@@ -195,4 +195,4 @@ class _Clock:
 
     def _asleep(self) -> bool:
         # Only Linux tells a sleeping process from one that is waiting for a core.
-        return sys.platform != "linux" or self._process.status() == psutil.STATUS_SLEEPING
+        return sys.platform != "linux" or bool(self._process.status() == psutil.STATUS_SLEEPING)

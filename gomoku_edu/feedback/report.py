@@ -1,10 +1,14 @@
 """The result of a check."""
 
+from functools import cached_property
 from textwrap import fill, indent
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from gomoku_edu.feedback.judge import Finding
 from gomoku_edu.feedback.wording import word
+
+if TYPE_CHECKING:
+    from gomoku_edu.feedback.trees import Trees
 
 
 class Report:
@@ -39,6 +43,27 @@ class Report:
         if not self.passed:
             raise AssertionError(str(self))
 
+    def explore(self) -> Any:
+        """Step through your own search in the explorer, starting at its first wrong step."""
+        if self._trees is None:
+            print("There is no search to explore here. The report itself shows all that was found.")
+            return None
+        from gomoku_edu.widgets.explorer import explore
+
+        return explore(self._trees.yours, at=self._trees.your_node)
+
+    @cached_property
+    def _trees(self) -> "Trees | None":
+        """Tracing takes a second process, so it waits until someone wants to look."""
+        from gomoku_edu.feedback.trees import grow_trees
+
+        return grow_trees(self._finding, self._words.step)
+
+    def _repr_html_(self) -> str:
+        from gomoku_edu.feedback.page import page
+
+        return page(self._finding, self._words, None if self.passed else self._trees)
+
     def __bool__(self) -> bool:
         return self.passed
 
@@ -52,6 +77,7 @@ class Report:
             f"{words.title}\n{_block(fill(words.advice, 96))}",
             words.call and f"Smallest failing case: {words.call}\n{_block(words.position)}",
             "What happened:\n" + _block(words.sentence),
+            words.working and "How the right value adds up:\n" + _block(words.working),
             words.step and "First wrong step:\n" + _block(fill(words.step.sentence, 96)),
             words.lines and "Where (the latest call is last):\n" + _block(words.lines),
             words.printed and "It printed:\n" + _block(words.printed),
@@ -63,4 +89,4 @@ class Report:
 
 
 def _block(text: str) -> str:
-    return indent(text.encode("utf-8", "replace").decode(), "    ")
+    return indent(text, "    ")

@@ -98,7 +98,7 @@ class Run:
         self.me, self.first = case.me, case.position.to_move
         self.plies = inf if case.depth is None else mutant.plies(case.depth)
         self.deepest = inf
-        self.met_an_ending = False
+        self.met_infinity = False
         self._plain = cache(self._search)
 
     def value(self, visits: Visit | None, *, stop_too_deep: bool = False) -> float:
@@ -115,8 +115,8 @@ class Run:
         if ply > self.deepest:
             raise TooDeep
         if position.is_over and not mutant.estimates_finished(left):
-            self.met_an_ending = True
             utility = position.utility(mutant.utility_for(at))
+            self.met_infinity |= utility in (inf, -inf)
             if mutant.misses_draw and utility == 0 and left:
                 return mutant.starts[not mutant.maximises(at)]
             return mutant.ending(utility, left)
@@ -169,9 +169,15 @@ class Run:
         return [(children[step], seen.get(step)) for step in {**seen, **children}]
 
 
-def search_mutants(numbers: set[float], pruning: bool) -> Iterator[tuple[str, Mutant]]:
-    """Every mutant. `numbers` are what the student returned in place of an infinity."""
-    yield from _depth_mutants()
+def search_mutants(
+    numbers: set[float], pruning: bool, runs_on: bool
+) -> Iterator[tuple[str, Mutant]]:
+    """Every mutant worth trying.
+
+    numbers: what the student returned in place of an infinity.
+    runs_on: did it ever search past its depth? The mutants that never stop are slow to rule out.
+    """
+    yield from _depth_mutants(runs_on)
     yield from _turn_mutants()
     yield from _leaf_mutants(numbers)
     yield from _loop_mutants(numbers)
@@ -179,13 +185,14 @@ def search_mutants(numbers: set[float], pruning: bool) -> Iterator[tuple[str, Mu
         yield from _window_mutants()
 
 
-def _depth_mutants() -> Iterator[tuple[str, Mutant]]:
-    yield "depth-off-by-one", Mutant(plies=lambda depth: depth - 1)  # at 0, it never stops
+def _depth_mutants(runs_on: bool) -> Iterator[tuple[str, Mutant]]:
     yield "depth-off-by-one", Mutant(plies=lambda depth: max(depth - 1, 0))
     yield "depth-off-by-one", Mutant(plies=lambda depth: depth + 1)
     yield "depth-off-by-one", Mutant(plies=lambda depth: depth and depth + 1)
-    yield "depth-never-runs-out", Mutant(plies=lambda depth: inf)
-    yield "depth-never-runs-out", Mutant(plies=lambda depth: depth and inf)
+    if runs_on:
+        yield "depth-off-by-one", Mutant(plies=lambda depth: depth - 1)  # at 0, it never stops
+        yield "depth-never-runs-out", Mutant(plies=lambda depth: inf)
+        yield "depth-never-runs-out", Mutant(plies=lambda depth: depth and inf)
 
 
 def _turn_mutants() -> Iterator[tuple[str, Mutant]]:

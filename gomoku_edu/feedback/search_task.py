@@ -24,6 +24,7 @@ MAX_NODES = 600_000  # in one case: all of tic-tac-toe just fits
 USUAL_NODES = 5_000  # time limits grow in proportion for cases larger than this
 SMALL_TREE = 40  # among trees this small, the board with fewer stones is the easier to read
 UNPRUNED = "too-little-pruning"
+_RAN_ON = "depth-never-runs-out"
 _PLAYED_ON = re.compile("It raised IllegalMoveError: Cannot play .* the game is over")
 
 
@@ -57,27 +58,32 @@ class SearchTask(Task):
         if reference and not self.explained:
             oracle.value = _as_oracle(reference, self.pruning)
         for case in cases:
-            self.expected(case)
+            self.expect(case)
         self._callers: set[int] = set()
-        self._sees_leaves = False
+        self._sees_leaves = self.negates = False
 
     def _agrees(self, reference: Callable[..., float]) -> bool:
         right = [reference(case.position, case.depth, case.me) for case in self.cases]
         try:
-            return all(map(same_number, right, map(self.expected, self.cases)))
+            return all(map(same_number, right, map(self.expect, self.cases)))
         except ValueError:  # there is no estimate, but the reference has its own
             return False
 
-    def expected(self, case: Case) -> float:
+    def expect(self, case: Case) -> float:
         assert case.me
         return self.oracle.value(case.position, case.depth, case.me)
+
+    def example(self) -> Case:
+        """The largest case that is still easy to follow."""
+        small = [case for case in self.cases if self._nodes(case) <= SMALL_TREE]
+        return max(small or self.cases[:1], key=self._nodes)
 
     def prepare(self, results: Results) -> None:
         self._callers = searching_callers(results)
         self.flipped = sign_convention(results)
         self.negates = self.flipped is not never_flipped
         self._sees_leaves = self.pruning and any(
-            place.is_leaf and place.parent and place.parent.parent
+            place.is_leaf and not place.depth and place.parent and place.parent.parent
             for case, outcome in results
             for place in self.tree(case, outcome).walk()
         )
@@ -86,9 +92,9 @@ class SearchTask(Task):
         return Place.root(case, search_only(outcome.visits or Visit(None), self._callers))
 
     def judge(self, case: Case, outcome: Outcome) -> Fault | None:
-        if fault := wrong_value(outcome.answer, self.expected(case)):
+        if fault := wrong_value(outcome.answer, self.expect(case)):
             return fault
-        if self._sees_leaves and any(missed_cutoffs(self.oracle, self.tree(case, outcome))):
+        if self.pruning and any(missed_cutoffs(self.oracle, self.tree(case, outcome))):
             return Fault(UNPRUNED, "The value is right, but it prunes too little.")
         return None
 
@@ -96,7 +102,7 @@ class SearchTask(Task):
         root = self.tree(case, outcome)
         if fault.kind == UNPRUNED:
             return next(missed_cutoffs(self.oracle, root), None)
-        if not self.explained or fault.kind not in ("wrong-value", "depth-never-runs-out"):
+        if not self.explained or fault.kind not in ("wrong-value", _RAN_ON):
             return None
         return StepFinder(self.oracle, self.flipped, self.pruning).first(root)
 
@@ -112,6 +118,8 @@ class SearchTask(Task):
             if self._nodes(case) > USUAL_NODES or not self.explained:
                 continue
             places = list(Place.root(case, self._whole_tree(case.position, case.depth)).walk())
+            if any(place.position.is_over and isinf(self._worth(place)) for place in places):
+                continue  # stopping at a win saves work, but is not alpha-beta
             inner = {place.position for place in places if not place.is_leaf}
             played_from, looked_at = outcome.effort
             if played_from < len(inner) or looked_at < len({p.position for p in places} - inner):
@@ -120,6 +128,9 @@ class SearchTask(Task):
                 prunable = case
         sentence = "The values are right, but it never prunes: it looks at every position."
         return (prunable, Fault(UNPRUNED, sentence)) if prunable else None
+
+    def _worth(self, place: Place) -> float:
+        return self.oracle.value(place.position, place.depth, place.me)
 
     def _whole_tree(self, position: Any, depth: Depth, step: Any = None) -> Visit:
         children = {} if is_leaf(position, depth) else self.oracle.children(position)
@@ -134,15 +145,23 @@ class SearchTask(Task):
         results = [(case, replace(o, visits=self.tree(case, o).visit)) for case, o in results]
         if fault.kind == UNPRUNED:
             return why_unpruned(self.oracle, results, runner, self.negates)
+        if all(o.trouble not in (None, _RAN_ON) for c, o in results if self.fault(c, o)):
+            return None  # there is no wrong value to explain
         # A wrong guess soon shows on the cases that the student got wrong.
-        results.sort(key=lambda each: each[1].answer == self.expected(each[0]))
+        results.sort(key=lambda each: each[1].answer == self.expect(each[0]))
         for_infinity = {
             abs(outcome.answer)
             for case, outcome in results
-            if isinf(self.expected(case)) and not outcome.trouble and isfinite(outcome.answer)
+            if isinf(self.expect(case)) and not outcome.trouble and isfinite(outcome.answer)
         }
+        numbers = set(sorted(for_infinity)[:3] + sorted(for_infinity)[-1:])
+        runs_on = any(
+            outcome.visits and outcome.visits.plies > case.depth
+            for case, outcome in results
+            if case.depth is not None
+        )
         mistake = only_match(
-            search_mutants(set(sorted(for_infinity)[:3] + sorted(for_infinity)[-1:]), self.pruning),
+            search_mutants(numbers, self.pruning, runs_on),
             lambda mutant: all(self._behaves_like(mutant, *each) for each in results),
         )
         if mistake == "return-inside-loop" and self.pruning and cuts_backwards(results, runner):
@@ -150,7 +169,7 @@ class SearchTask(Task):
         return mistake
 
     def _behaves_like(self, mutant: Mutant, case: Case, outcome: Outcome) -> bool:
-        too_deep = outcome.trouble == "depth-never-runs-out"
+        too_deep = outcome.trouble == _RAN_ON
         run = Run(mutant, self.oracle, case, budget=20_000 + 50 * self._nodes(case))
         try:
             value = run.value(outcome.visits, stop_too_deep=too_deep)
@@ -158,7 +177,8 @@ class SearchTask(Task):
             return True
         except Exception:  # over budget, or the instructor's code refuses what the mutant asks
             return False
-        if self.pruning and mutant.keeps == "first" and outcome.trouble and run.met_an_ending:
+        gave_none = outcome.trouble == "returns-none" or "NoneType" in outcome.detail
+        if self.pruning and mutant.keeps == "first" and gave_none and run.met_infinity:
             return True  # a cutoff's `break` jumps over the misplaced return, and so gives None
         return not outcome.trouble and same_number(value, outcome.answer)
 

@@ -33,6 +33,10 @@ class Task(ABC):
     def judge(self, case: Case, outcome: Outcome) -> Fault | None:
         """What is wrong with this answer, if anything."""
 
+    def expect(self, case: Case) -> object:
+        """The right answer, if there is just one. It raises if the case is no fair question."""
+        return None
+
     def prepare(self, results: Results) -> None:
         """Learn what can only be seen from all the outcomes together."""
         return

@@ -14,6 +14,7 @@ from typing import Any
 from gomoku_edu.feedback.cases import SPARE_PLIES, Case, Visit
 from gomoku_edu.feedback.packing import PACKAGE, is_installed
 from gomoku_edu.rules.board import Board
+from gomoku_edu.rules.diagram import EMPTY
 
 MAX_VISITS = 20_000  # after this many, the call runs on unwatched
 
@@ -24,7 +25,7 @@ _OWN_ANSWERS = {
     "search": {"minimax", "alphabeta", "Job.run", "minimax_value", "alphabeta_value"},
 }
 _SEARCHING_FOLDERS = (f"{PACKAGE}engine{os.sep}", f"{PACKAGE}players{os.sep}")
-_LOOKS = {"is_over", "winner", "utility", "line_estimate", "line_score"}
+_LOOKS = {"is_over", "winner", "legal_moves"}  # no search can pass a position without one
 
 Handler = Callable[[FrameType], Any]
 
@@ -38,8 +39,10 @@ class Watcher:
 
     def __init__(self, subject: str) -> None:
         self.subject = subject
-        self._handlers: dict[CodeType, Handler | None] = {}
-        self._callers: dict[CodeType, int] = {}
+        # By id, as hashing a code object is slow. `_codes` keeps the ids from being reused.
+        self._handlers: dict[int, Handler | None] = {}
+        self._codes: list[CodeType] = []
+        self._callers: dict[int, int] = {}
 
     def watching(self, case: Case) -> "Watcher":
         self.root = Visit(None)
@@ -63,9 +66,10 @@ class Watcher:
 
     def _on_call(self, frame: FrameType, event: str, _: Any) -> Any:
         try:
-            handler = self._handlers[frame.f_code]
+            handler = self._handlers[id(frame.f_code)]
         except KeyError:
-            handler = self._handlers[frame.f_code] = self._handler_for(frame.f_code)
+            self._codes.append(frame.f_code)
+            handler = self._handlers[id(frame.f_code)] = self._handler_for(frame.f_code)
         return handler(frame) if handler else None
 
     def _handler_for(self, code: CodeType) -> Handler | None:
@@ -77,10 +81,8 @@ class Watcher:
             return self._on_library
         if not searching:
             return None
-        if code.co_name == "play" or code.co_name in _LOOKS:
-            is_method = "." in code.co_qualname and code.co_varnames[:1] == ("self",)
-            if is_method or is_installed(file):
-                return self._on_touch
+        if (code.co_name == "play" or code.co_name in _LOOKS) and _is_method(code):
+            return self._on_touch
         return None if is_installed(file) else self._on_students
 
     def _on_library(self, frame: FrameType) -> Any:
@@ -103,8 +105,8 @@ class Watcher:
     def _on_students(self, frame: FrameType) -> Any:
         arguments = _arguments(frame)
         positions = [each for each in arguments if isinstance(each, self._kind)]
-        if not positions:
-            return None
+        if not positions or (positions[0] is arguments[0] and _is_method(frame.f_code)):
+            return None  # a position's own methods are no part of the search
         numbers = tuple(each for each in arguments if type(each) in (int, float))
         here, parent = self._open[-1]
         if len(positions) > 1:  # as when the root is handed down beside the position
@@ -120,7 +122,7 @@ class Watcher:
         if self._count > MAX_VISITS:
             sys.settrace(None)
             return None
-        caller = self._callers.setdefault(frame.f_code, len(self._callers))
+        caller = self._callers.setdefault(id(frame.f_code), len(self._callers))
         visit = Visit(step_between(here, positions[0]), caller, numbers)
         parent.children.append(visit)
         self._open.append((positions[0], visit))
@@ -137,13 +139,19 @@ class Watcher:
 def step_between(parent: Any, child: Any) -> Any:
     """The move from one position to the next, as plain data (see `Visit.step`)."""
     if isinstance(parent, Board):
-        move = child.last_move
-        if move in parent._grid.index and parent[move] is None:
-            return tuple(move) if not parent.is_over and parent.play(move) == child else None
+        move, cells = child.last_move, parent._cells
+        n = parent._grid.index.get(move)
+        if n is not None and cells[n] == EMPTY and parent._winner is None:  # quicker than playing
+            played = cells[:n] + parent._to_move._value_ + cells[n + 1 :]
+            return (move[0], move[1]) if child._cells == played else None
         found = (move for move in parent.legal_moves() if parent.play(move) == child)
         return next(map(tuple, found), None)
     moves = [] if parent.is_over else parent.legal_moves()
     return next((n for n, move in enumerate(moves) if parent.play(move) == child), None)
+
+
+def _is_method(code: CodeType) -> bool:
+    return code.co_varnames[:1] == ("self",)
 
 
 def _arguments(frame: FrameType) -> list[Any]:

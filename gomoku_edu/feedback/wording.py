@@ -1,15 +1,18 @@
 """What a report says, in parts that the text and the HTML both use."""
 
 import linecache
+from collections import Counter
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import PurePath
 
+from gomoku_edu.feedback.board_tasks import EstimateTask
 from gomoku_edu.feedback.cases import Case, Frame
 from gomoku_edu.feedback.judge import Finding
 from gomoku_edu.feedback.mistakes import MISTAKES
 from gomoku_edu.feedback.search_task import SearchTask
 from gomoku_edu.feedback.visits import Step
+from gomoku_edu.heuristics import line_score
 from gomoku_edu.rules.board import Board
 
 MAX_FRAMES = 4
@@ -35,6 +38,7 @@ class Wording:
     call: str = ""
     position: str = ""
     sentence: str = ""
+    working: str = ""
     step: Step | None = None
     lines: str = ""
     printed: str = ""
@@ -61,7 +65,22 @@ def word(finding: Finding) -> Wording:
         words.printed = _first_lines(outcome.printed.rstrip(), MAX_PRINTED_LINES)
         if isinstance(finding.task, SearchTask):
             words.step = finding.task.first_wrong_step(case, outcome, fault)
+        words.working = _working(finding, case)
     return words
+
+
+def _working(finding: Finding, case: Case) -> str:
+    """How the standard estimate adds up, for a student to hold their own count against."""
+    task, board, me = finding.task, case.position, case.me
+    if not (isinstance(task, EstimateTask) and task.standard and me and finding.fault):
+        return ""
+    rows = []
+    for player in (me, me.opponent) if finding.fault.kind == "wrong-value" else ():
+        scores = Counter(filter(None, (line_score(board, player, line) for line in board.lines)))
+        terms = " + ".join(f"{count} × {score}" for score, count in sorted(scores.items()))
+        total = f"{terms} = {line_score(board, player)}" if terms else "0"
+        rows.append(f"{player}'s winnable lines score {total}")
+    return "\n".join(rows)
 
 
 def call_text(name: str, case: Case) -> str:
