@@ -57,6 +57,12 @@ def test_a_search_with_no_depth_is_recognised():
     assert check_minimax(wrong, positions=[BOOK], depths=[None]).mistake == "best-starts-at-zero"
 
 
+def test_a_chance_match_on_one_position_is_not_named():
+    # On this tree alone, always answering 0 looks just like a best value that starts at 0.
+    report = check_minimax(lambda tree, me: 0, positions=[BOOK])
+    assert (report.passed, report.mistake) == (False, None)
+
+
 def test_the_books_tree_must_be_pruned():
     assert check_alphabeta(cell(ALPHABETA, *NO_DEPTH), positions=[BOOK]).passed
     report = check_alphabeta(cell(ALPHABETA, *NO_DEPTH, "break", "pass"), positions=[BOOK])
@@ -70,6 +76,12 @@ def test_a_game_defined_in_a_notebook():
     report = check_minimax(cell(MINIMAX, *ANY_GAME, "is me", "is not me"), positions=heaps)
     assert (report.mistake, report.position) == ("max-min-swapped", nim(2))
     assert nim.play is play
+    assert check_moves(lambda heap: [1, 2, 3], positions=heaps).mistake == "illegal-move"
+
+
+def test_searching_every_legal_move_is_named():
+    report = check_minimax(cell(MINIMAX, *ANY_GAME), positions=FEW, depths=[1, 2])
+    assert report.mistake == "wrong-moves", str(report)
 
 
 def test_a_wider_radius():
@@ -104,7 +116,8 @@ def test_a_search_on_an_instructors_moves_and_estimate():
     ("mistake", "edits"),
     [
         (None, ("line_estimate(board, self.me)", "0")),
-        (None, ("    def moves", "    def __init__(self, me): super().__init__(me, 9)\n    def moves")),
+        (None, ("    def moves",
+                "    def __init__(self, me): super().__init__(me, 9)\n    def moves")),
         ("estimate-wrong-player", ("self.me", "board.to_move")),
         ("estimate-wrong-player", ("self.me", "self.me.opponent")),
         ("taken-cells", ("adjacent_moves(board)", "board.locations")),

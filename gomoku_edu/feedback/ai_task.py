@@ -23,7 +23,7 @@ MAX_GAMES = 8  # positions of an instructor's on which it must choose a move
 
 
 class AITask(Task):
-    subject, parameters = "ai", ()
+    subject, parameters, watch_every = "ai", (), 0
 
     def __init__(
         self,

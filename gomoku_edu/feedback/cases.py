@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 
 from gomoku_edu.rules.player import Player
 
+Site = tuple[int, int, int]  # the function called, the function that called it, and the line
+
 FULL_WINDOW = (-inf, inf)
 SPARE_PLIES = 3  # a search this far past its depth may be ordering moves; any further, it is lost
 
@@ -35,7 +37,7 @@ class Visit:
     """One position that the student's search was called on."""
 
     step: Any  # the move here: a Board's (row, col), else its index in legal_moves(), or None
-    caller: int = 0  # which of the student's functions was called
+    site: Site = (0, 0, 0)
     numbers: tuple[float, ...] = ()  # its numeric arguments, among them α and β
     value: float | None = None
     done: bool = False

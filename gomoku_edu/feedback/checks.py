@@ -155,8 +155,8 @@ def _not_an_own_ai(cls: Any) -> Fault | None:
     missing = {name for name in ("moves", "estimate") if is_stub(getattr(cls, name))}
     if missing := missing | cls.__abstractmethods__:
         return Fault("not-attempted", f"Still to write: {', '.join(sorted(missing))}.")
-    own = [each for each in cls.__mro__ if not each.__module__.startswith("gomoku_edu.")]
-    if not any(name != "__init__" and callable(v) for c in own[:-2] for name, v in vars(c).items()):
+    own = [vars(each) for each in cls.__mro__ if not each.__module__.startswith("gomoku_edu.")]
+    if not any(callable(each[name]) for each in own for name in each if name[:2] != "__"):
         return Fault("calls-library", "It inherits every method from the library's own AI.")
     return None
 

@@ -66,7 +66,7 @@ class Child(io.TextIOBase):
         self._replies.write(b"\n" + HELLO + b"%d\n" % os.getpid())
         self._replies.flush()
         threading.Thread(target=self._listen, daemon=True).start()
-        sys.path[:], packed, subject, self._may_print = self._inbox.get()
+        packed, subject, self._may_print = self._inbox.get()
         sys.stdout = sys.stderr = self
         builtins.input = _no_input
         try:

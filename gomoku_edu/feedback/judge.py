@@ -6,6 +6,8 @@ import inspect
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import cycle, islice
+from random import Random
 from textwrap import dedent
 from typing import Any
 
@@ -17,6 +19,7 @@ from gomoku_edu.feedback.process import Runner
 from gomoku_edu.feedback.search_task import UNPRUNED, accepts
 from gomoku_edu.feedback.task import Task
 
+ENOUGH_CASES = 80  # to tell the mistakes apart
 MAX_SHRINKS = 400  # calls spent on making a failure smaller
 
 
@@ -57,6 +60,7 @@ def judge(code: Any, task: Task, seconds: float) -> Finding:
         failures = [(fault, *each) for each in results if (fault := task.fault(*each))]
         if failures:
             _explain(finding, failures, results, runner)
+            finding.mistake = _misordered(code, task) or finding.mistake
         elif reviewed := task.review(results):
             refuse(finding, reviewed[1])
             finding.case = None if finding.mistake == "calls-library" else reviewed[0]
@@ -104,6 +108,15 @@ def _unfit(code: Any, task: Task) -> Fault | None:
     return None
 
 
+def _misordered(code: Any, task: Task) -> str | None:
+    """Has failing code the right parameters, but in another order?"""
+    with suppress(ValueError):
+        wanted, own = task.parameters[1:], tuple(inspect.signature(code).parameters)[1:]
+        if own != wanted and sorted(own) == sorted(wanted):
+            return "alpha-beta-swapped" if own == (*wanted[:-2], "beta", "alpha") else "signature"
+    return None
+
+
 def _explain(
     finding: Finding, failures: list[tuple[Fault, Case, Outcome]], results: Results, runner: Runner
 ) -> None:
@@ -113,7 +126,12 @@ def _explain(
     refuse(finding, fault)
     finding.wrong = len(failures)
     if runner.usable and fault.kind != "not-attempted":
-        diagnosed = task.diagnose(results, fault, runner)
+        evidence = results + _more_evidence(task, runner)
+        diagnosed = task.diagnose(evidence, fault, runner) if runner.usable else None
+        if diagnosed == "depth-off-by-one":  # a wrong value shows it better than a runaway does
+            fault, case, outcome = min(
+                failures, key=lambda f: (bool(f[2].trouble), task.size(f[1]))
+            )
         fault, case, outcome = _shrink(task, runner, fault, case, outcome)
         if (
             not outcome.trouble
@@ -132,6 +150,19 @@ def _explain(
     finding.fault, finding.case, finding.outcome = fault, case, outcome
     if fault.kind == "not-attempted":
         finding.case = None
+
+
+def _more_evidence(task: Task, runner: Runner) -> Results:
+    """On an instructor's few positions a mutant could match by chance, so play on from them."""
+    extra: list[Case] = []
+    random = Random(0)
+    for case in islice(cycle(task.cases), max(ENOUGH_CASES - len(task.cases), 0)):
+        with suppress(Exception):  # an instructor's code need not cope with a made-up position
+            if task.own_boards or (later := task.later(case, random)) is None:
+                continue
+            task.expect(later)
+            extra += [] if later in extra or later in task.cases else [later]
+    return list(zip(extra, runner.run(extra), strict=False))
 
 
 def _cached(runner: Runner, case: Case, outcome: Outcome) -> bool:

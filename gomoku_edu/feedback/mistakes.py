@@ -139,8 +139,9 @@ window-not-negated | α and β are not turned round for the other player
     In negamax the child sees every value negated, and so the window too.
 window-not-passed | α and β are not passed down
     A child can only cut off if it is given the current alpha and beta.
-window-never-narrows | α and β are never updated
-    When a player finds a better move, their own bound must move too, or nothing can be pruned.
+window-never-narrows | α or β never changes
+    When MAX finds a better move, α must rise; when MIN does, β must fall. The next child needs
+    the new bound.
 no-cutoff | Nothing is ever cut off
     α and β are kept up to date, but the loop never stops early when they cross.
 one-sided-pruning | Only one player ever cuts off

@@ -27,7 +27,9 @@ _TICK = 0.05
 # After one of these, the process is gone or more cases would only waste time.
 FATAL = {"timeout", "memory", "exit", "output-flood", "cannot-copy", "endless-recursion"}
 
-_START = "import sys; sys.path += sys.argv[1:]; from gomoku_edu.feedback.child import main; main()"
+_START = (
+    "import sys; sys.path[:] = sys.argv[1:]; from gomoku_edu.feedback.child import main; main()"
+)
 
 Errand = Callable[[Any, Case], Outcome]
 
@@ -41,16 +43,17 @@ class Runner:
     def __init__(self, packed: bytes, subject: str, seconds: float, scale: float = 1) -> None:
         self._seconds, self._left = seconds, seconds * CALLS_IN_ALL * scale
         self._paths = [path for path in sys.path if isinstance(path, str)]
-        self._setup = self._paths, packed, subject, int(MAX_OUTPUT * scale)
+        self._setup = packed, subject, int(MAX_OUTPUT * scale)
         self._replies: queue.SimpleQueue[Outcome | None] = queue.SimpleQueue()
         self._noise = b""  # what Python wrote before our code began
         self._began = False
         self._ended: Outcome | None = None
         self._loaded = False
+        self._strays: list[Any] = []  # processes that the student's code started
 
     def __enter__(self) -> "Runner":
         self._popen = subprocess.Popen(
-            [sys.executable, "-P", "-c", _START, str(Path(PACKAGE).parent), *self._paths],
+            [sys.executable, "-P", "-c", _START, *self._paths, str(Path(PACKAGE).parent)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
@@ -79,7 +82,9 @@ class Runner:
             self._load()
         if self._ended:
             return [self._ended]
-        packed = pack([(case, n % watch_every == 0) for n, case in enumerate(cases)])
+        packed = pack(
+            [(case, bool(watch_every) and n % watch_every == 0) for n, case in enumerate(cases)]
+        )
         self._send((errand, packed, min(self._seconds * PATIENCE + 10, 10**6)))
         outcomes: list[Outcome] = []
         while len(outcomes) < len(cases) and not self._ended:
@@ -136,7 +141,7 @@ class Runner:
                 return Outcome(None, "memory", "It used more than 1 GB of memory, and was stopped.")
             if spent > seconds or clock.waited() > seconds * PATIENCE:
                 return self._stop(f"It had not answered after {seconds:.3g} s, and was stopped.")
-            if self._left < spent and spent > seconds / 2 or self._left < 0:
+            if spent > self._left:
                 return self._stop("It used up the time for the whole check, and was stopped.")
 
     def _stop(self, sentence: str) -> Outcome:
@@ -148,8 +153,6 @@ class Runner:
                 if reply.trouble == "timeout":
                     return Outcome(None, "timeout", sentence, reply.frames, reply.printed)
         return Outcome(None, "timeout", sentence)
-
-    _strays: Sequence[Any] = ()  # processes that the student's code started
 
     def _descendants(self) -> list[Any]:
         with suppress(psutil.Error):
@@ -170,7 +173,7 @@ class _Clock:
 
     def __init__(self, process: Any) -> None:
         self._process, self._spent = process, 0.0
-        self._start = self._last = time.monotonic()
+        self._start = self._last = self._worked = time.monotonic()
         self._cpu: float | None = None
         self.read()
 
@@ -179,7 +182,7 @@ class _Clock:
         with suppress(psutil.Error):
             cpu = sum(self._process.cpu_times()[:2])
             if self._cpu is not None and cpu > self._cpu:
-                self._spent += cpu - self._cpu
+                self._spent, self._worked = self._spent + cpu - self._cpu, now
             elif now - self._last >= _TICK / 2 and self._asleep():
                 self._spent += min(now - self._last, 2 * _TICK)  # a laptop's lid may have closed
             self._cpu, self._last = cpu, now
@@ -195,4 +198,6 @@ class _Clock:
 
     def _asleep(self) -> bool:
         # Only Linux tells a sleeping process from one that is waiting for a core.
-        return sys.platform != "linux" or bool(self._process.status() == psutil.STATUS_SLEEPING)
+        if sys.platform == "linux":
+            return bool(self._process.status() == psutil.STATUS_SLEEPING)
+        return time.monotonic() - self._worked > 1

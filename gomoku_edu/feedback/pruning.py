@@ -6,15 +6,16 @@ outside their window, and so it cuts only when a *leaf* lies strictly outside. E
 alpha-beta makes at least those cuts, and those are the ones required here.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from math import inf, isfinite
 
-from gomoku_edu.feedback.cases import Outcome, Results, Visit, same_number
+from gomoku_edu.feedback.cases import Case, Visit, same_number
 from gomoku_edu.feedback.oracle import Oracle
-from gomoku_edu.feedback.process import Runner
 from gomoku_edu.feedback.visits import Place, Step
 from gomoku_edu.search.values import value_text
+
+Probe = Callable[[list[Case]], list[Place]]  # runs the student's code on some more cases
 
 _MARKED = (-987_654_321.25, 876_543_219.25)  # a wide window that no search arrives at by itself
 
@@ -52,64 +53,60 @@ def _why_cut(place: Place, child: Place, following: Place, value: float, bound: 
     )
 
 
-def why_unpruned(oracle: Oracle, results: Results, runner: Runner, negates: bool) -> str | None:
+def why_unpruned(
+    oracle: Oracle, trees: dict[Case, Place], probe: Probe, negates: bool
+) -> str | None:
     """The mistake behind right values and too little pruning."""
-    deep = [c for c, o in results if o.visits and any(v.children for v in o.visits.children)][-12:]
-    hops = list(_marked_hops(runner.run([replace(case, window=_MARKED) for case in deep])))
+    places = [place for root in trees.values() for place in root.walk()]
+    cutters = {
+        p.is_max for p in places if _stopped_early(oracle, p) and isfinite(p.visit.value or 0)
+    }
+    below = [place.visit for place in places if place.parent]
+    if all(len(visit.numbers) < 2 for visit in below):  # no α and β among the arguments
+        return "window-not-passed" if below and not cutters else None
+    deep = [case for case, root in trees.items() if root.visit.plies >= 2][-12:]
+    hops = list(_marked_hops(probe([replace(case, window=_MARKED) for case in deep])))
     if not all(_marks(child) for _, child in hops):
         return "window-not-passed"
     if negates and hops and all(_marks(parent) == _marks(child) for parent, child in hops):
         return "window-not-negated"
-    roots = [Place.root(case, outcome.visits) for case, outcome in results if outcome.visits]
-    places = [place for root in roots for place in root.walk()]
-    if hops and not any(_has_bound(place) for place in places if place.parent):
+    choosers = {place.is_max for place in places if len(place.visit.children) > 1}
+    narrowers = {p.is_max for p in places if len({v.numbers for v in p.visit.children}) > 1}
+    if hops and choosers - narrowers:
         return "window-never-narrows"
-    cutters = {
-        p.is_max for p in places if _stopped_early(oracle, p) and isfinite(p.visit.value or 0)
-    }
     if cutters:
-        late = (step.place.parent for root in roots for step in missed_cutoffs(oracle, root))
+        late = (
+            step.place.parent for root in trees.values() for step in missed_cutoffs(oracle, root)
+        )
         return None if cutters & {place.is_max for place in late if place} else "one-sided-pruning"
     # Any test for a cutoff, however it is written, fires when α starts far above β.
-    crossed = runner.run([replace(case, window=_MARKED[::-1]) for case in deep])
-    tops = [Place.root(c, o.visits) for c, o in zip(deep, crossed, strict=False) if o.visits]
-    return "no-cutoff" if hops and not any(_stopped_early(oracle, top) for top in tops) else None
+    crossed = probe([replace(case, window=_MARKED[::-1]) for case in deep])
+    return "no-cutoff" if hops and not any(_stopped_early(oracle, top) for top in crossed) else None
 
 
-def cuts_backwards(results: Results, runner: Runner) -> bool:
+def cuts_backwards(trees: dict[Case, Place], probe: Probe) -> bool:
     """Testing α ≤ β stops after one move, as a misplaced return does. But not when α > β."""
-    cases = [case for case, outcome in results if outcome.visits and _steps(outcome.visits) == 1]
-    outcomes = runner.run([replace(case, window=_MARKED[::-1]) for case in cases[:40]])
-    return any(outcome.visits and _steps(outcome.visits) > 1 for outcome in outcomes)
-
-
-def _steps(visit: Visit) -> int:
-    return len({child.step for child in visit.children})
+    cases = [case for case, root in trees.items() if len(root.visit.children) == 1]
+    crossed = probe([replace(case, window=_MARKED[::-1]) for case in cases[:40]])
+    return any(len(root.visit.children) > 1 for root in crossed)
 
 
 def _stopped_early(oracle: Oracle, place: Place) -> bool:
     if place.is_leaf or not place.visit.done:
         return False
-    return 0 < _steps(place.visit) < len(oracle.children(place.position))
+    return 0 < len(place.visit.children) < len(oracle.children(place.position))
 
 
-def _marked_hops(outcomes: list[Outcome]) -> Iterator[tuple[Visit, Visit]]:
-    """Each call that had the marked window, with its first child that searched on."""
-    for outcome in outcomes:
-        visit = outcome.visits
-        while visit and _marks(visit):
-            child = next((each for each in visit.children if each.children or each.numbers), None)
-            if child and child.children:
-                yield visit, child
-            visit = child
+def _marked_hops(roots: list[Place]) -> Iterator[tuple[Visit, Visit]]:
+    """Each call that had the marked window, with its first child if that searched on."""
+    for root in roots:
+        visit = root.visit
+        while _marks(visit) and visit.children and visit.children[0].children:
+            yield visit, visit.children[0]
+            visit = visit.children[0]
 
 
 def _marks(visit: Visit) -> set[float]:
     """The marked window among its arguments, negated or not, or nothing if a bound is missing."""
     found = {number for number in visit.numbers if abs(number) in map(abs, _MARKED)}
     return found if len(found) == 2 else set()
-
-
-def _has_bound(place: Place) -> bool:
-    """Was it given any finite number besides its depth?"""
-    return sum(map(isfinite, place.visit.numbers)) > (place.depth is not None)

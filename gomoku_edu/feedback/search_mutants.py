@@ -4,7 +4,7 @@ A `Mutant` says how it differs from minimax, and `Run` works out what it would r
 """
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import product
 from math import inf
@@ -66,6 +66,7 @@ class Pruner:
     strict: bool
     hard: bool
     tests_value: bool  # `best >= beta`, in place of `alpha >= beta`
+    tests_own: bool = False  # `value >= alpha`, in place of `value >= beta`
 
 
 @dataclass(frozen=True)
@@ -153,6 +154,8 @@ class Run:
             if pruner.tests_value:
                 latest = value if pruner.hard else best
                 low, high = (latest, beta) if maximising else (alpha, latest)
+                if faulty and pruner.tests_own:
+                    low, high = (latest, window[0]) if maximising else (window[1], latest)
             if low > high or (low == high and not pruner.strict):
                 return (
                     (beta if maximising else alpha) if pruner.hard and pruner.tests_value else best
@@ -220,6 +223,10 @@ def _turn_mutants() -> Iterator[tuple[str, Mutant]]:
 def _leaf_mutants(numbers: set[float]) -> Iterator[tuple[str, Mutant]]:
     others: list[Who] = [_mover, _first, _x, lambda at: Player.O]
     others += [lambda at: at.me.opponent, lambda at: at.mover.opponent]
+    others += [  # a negamax whose estimate is always for one colour
+        lambda at: Player.X if at.mover is at.me else Player.O,
+        lambda at: Player.O if at.mover is at.me else Player.X,
+    ]
     for who in others:
         yield "estimate-wrong-player", Mutant(estimate_for=who)
         yield "estimate-wrong-player", Mutant(estimate_for=who, utility_for=who)
@@ -258,5 +265,10 @@ def _window_mutants() -> Iterator[tuple[str, Mutant]]:
         swapped = Pruner(lambda alpha, beta: (beta, alpha), where, False, *style)
         wrong_bound = Pruner(lambda alpha, beta: (alpha, beta), where, True, *style)
         yield "alpha-beta-swapped", Mutant(pruner=swapped)
+        if hard and tests_value:
+            yield (
+                "alpha-beta-swapped",
+                Mutant(pruner=replace(wrong_bound, wrong_bound=False, tests_own=True)),
+            )
         if not tests_value:  # that would test a value against itself
             yield "alpha-beta-swapped", Mutant(pruner=wrong_bound)

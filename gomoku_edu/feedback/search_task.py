@@ -5,18 +5,28 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cache
-from math import inf, isfinite, isinf
+from math import inf
+from random import Random
 from typing import Any
 
 from gomoku_edu.feedback.board_tasks import only_match, wrong_value
-from gomoku_edu.feedback.cases import FULL_WINDOW, Case, Fault, Outcome, Results, Visit, same_number
+from gomoku_edu.feedback.cases import (
+    FULL_WINDOW,
+    Case,
+    Fault,
+    Outcome,
+    Results,
+    Site,
+    Visit,
+    same_number,
+)
 from gomoku_edu.feedback.oracle import Depth, Oracle, is_leaf, less
 from gomoku_edu.feedback.process import Runner
 from gomoku_edu.feedback.pruning import cuts_backwards, missed_cutoffs, why_unpruned
 from gomoku_edu.feedback.search_mutants import Mutant, Run, search_mutants
 from gomoku_edu.feedback.steps import StepFinder, never_flipped, sign_convention
 from gomoku_edu.feedback.task import Task, borrowed_answer
-from gomoku_edu.feedback.visits import Place, Step, search_only, searching_callers
+from gomoku_edu.feedback.visits import Place, Step, helping_sites, search_only
 from gomoku_edu.feedback.watch import TooDeep
 from gomoku_edu.rules.player import Player
 
@@ -24,6 +34,7 @@ MAX_NODES = 600_000  # in one case: all of tic-tac-toe just fits
 USUAL_NODES = 5_000  # time limits grow in proportion for cases larger than this
 SMALL_TREE = 40  # among trees this small, the board with fewer stones is the easier to read
 UNPRUNED = "too-little-pruning"
+_ENDS = (inf, -inf)
 _RAN_ON = "depth-never-runs-out"
 _PLAYED_ON = re.compile("It raised IllegalMoveError: Cannot play .* the game is over")
 
@@ -59,7 +70,7 @@ class SearchTask(Task):
             oracle.value = _as_oracle(reference, self.pruning)
         for case in cases:
             self.expect(case)
-        self._callers: set[int] = set()
+        self._helping: set[Site] = set()
         self._sees_leaves = self.negates = False
 
     def _agrees(self, reference: Callable[..., float]) -> bool:
@@ -79,7 +90,7 @@ class SearchTask(Task):
         return max(small or self.cases[:1], key=self._nodes)
 
     def prepare(self, results: Results) -> None:
-        self._callers = searching_callers(results)
+        self._helping = helping_sites(results)
         self.flipped = sign_convention(results)
         self.negates = self.flipped is not never_flipped
         self._sees_leaves = self.pruning and any(
@@ -89,7 +100,7 @@ class SearchTask(Task):
         )
 
     def tree(self, case: Case, outcome: Outcome) -> Place:
-        return Place.root(case, search_only(outcome.visits or Visit(None), self._callers))
+        return Place.root(case, search_only(outcome.visits or Visit(None), self._helping))
 
     def judge(self, case: Case, outcome: Outcome) -> Fault | None:
         if fault := wrong_value(outcome.answer, self.expect(case)):
@@ -118,7 +129,7 @@ class SearchTask(Task):
             if self._nodes(case) > USUAL_NODES or not self.explained:
                 continue
             places = list(Place.root(case, self._whole_tree(case.position, case.depth)).walk())
-            if any(place.position.is_over and isinf(self._worth(place)) for place in places):
+            if any(place.position.is_over and self._worth(place) in _ENDS for place in places):
                 continue  # stopping at a win saves work, but is not alpha-beta
             inner = {place.position for place in places if not place.is_leaf}
             played_from, looked_at = outcome.effort
@@ -142,31 +153,34 @@ class SearchTask(Task):
             return "game-over-missed"
         if not self.explained:
             return None
-        results = [(case, replace(o, visits=self.tree(case, o).visit)) for case, o in results]
+        trees = {case: self.tree(case, outcome) for case, outcome in results}
+
+        def probe(cases: list[Case]) -> list[Place]:
+            return list(map(self.tree, cases, runner.run(cases)))
+
         if fault.kind == UNPRUNED:
-            return why_unpruned(self.oracle, results, runner, self.negates)
+            return why_unpruned(self.oracle, trees, probe, self.negates)
+        mistake = self._match([(c, replace(o, visits=trees[c].visit)) for c, o in results])
+        if mistake == "return-inside-loop" and self.pruning and cuts_backwards(trees, probe):
+            return "alpha-beta-swapped"
+        return mistake
+
+    def _match(self, results: Results) -> str | None:
+        """The one mistake whose mutant returns what the student's code did, on every case."""
         if all(o.trouble not in (None, _RAN_ON) for c, o in results if self.fault(c, o)):
             return None  # there is no wrong value to explain
         # A wrong guess soon shows on the cases that the student got wrong.
         results.sort(key=lambda each: each[1].answer == self.expect(each[0]))
-        for_infinity = {
-            abs(outcome.answer)
-            for case, outcome in results
-            if isinf(self.expect(case)) and not outcome.trouble and isfinite(outcome.answer)
-        }
-        numbers = set(sorted(for_infinity)[:3] + sorted(for_infinity)[-1:])
-        runs_on = any(
-            outcome.visits and outcome.visits.plies > case.depth
-            for case, outcome in results
-            if case.depth is not None
+        for_infinity = sorted(
+            {abs(o.answer) for c, o in results if self.expect(c) in _ENDS and not o.trouble} - {inf}
         )
-        mistake = only_match(
-            search_mutants(numbers, self.pruning, runs_on),
+        runs_on = any(
+            o.visits and o.visits.plies > c.depth for c, o in results if c.depth is not None
+        )
+        return only_match(
+            search_mutants({*for_infinity[:3], *for_infinity[-1:]}, self.pruning, runs_on),
             lambda mutant: all(self._behaves_like(mutant, *each) for each in results),
         )
-        if mistake == "return-inside-loop" and self.pruning and cuts_backwards(results, runner):
-            return "alpha-beta-swapped"
-        return mistake
 
     def _behaves_like(self, mutant: Mutant, case: Case, outcome: Outcome) -> bool:
         too_deep = outcome.trouble == _RAN_ON
@@ -189,6 +203,10 @@ class SearchTask(Task):
         nodes = self._nodes(case)
         mine = case.position.to_move is case.me  # the easier case to think about
         return max(nodes, SMALL_TREE), case.depth or 0, *super().size(case), nodes, not mine
+
+    def later(self, case: Case, random: Random) -> Case | None:
+        later = super().later(case, random)
+        return later if later and self._nodes(later, 300) < inf else None
 
     def smaller(self, case: Case) -> Iterator[Case]:
         most = max(self._nodes(case), SMALL_TREE)

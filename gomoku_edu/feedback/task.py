@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import replace
+from random import Random
 from typing import Any
 
 from gomoku_edu.feedback.boards import with_stones
@@ -20,7 +21,7 @@ class Task(ABC):
     parameters: tuple[str, ...]
     cases: list[Case]
     own_boards: bool  # with an instructor's positions, a board keeps its size as it shrinks
-    watch_every = 1
+    watch_every = 1  # 0 for never
     slowest = 1.0  # the largest case, and all of them, as multiples of what is usual
     scale = 1.0
 
@@ -48,6 +49,15 @@ class Task(ABC):
     def diagnose(self, results: Results, fault: Fault, runner: Runner) -> str | None:
         """The mistake that explains every outcome, right and wrong, if just one does."""
         return None
+
+    def later(self, case: Case, random: Random) -> Case | None:
+        """The same question, a few random moves further into the game."""
+        position = case.position
+        for _ in range(random.randint(1, 5)):
+            if not position.is_over:
+                position = position.play(random.choice(list(position.legal_moves())))
+        fair = self.subject == "search" or not position.is_over
+        return replace(case, position=position) if fair else None
 
     def size(self, case: Case) -> tuple[float, ...]:
         board = case.position

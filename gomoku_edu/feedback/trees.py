@@ -29,8 +29,8 @@ class Trees(NamedTuple):
 def grow_trees(finding: Finding, step: Step | None) -> Trees | None:
     """None if there is no search to show. After a pass, it is a small search that went right."""
     task, fault = finding.task, finding.fault
-    if not isinstance(task, SearchTask):
-        return None
+    if not isinstance(task, SearchTask) or finding.mistake == "stale-memory":
+        return None  # a fresh trace would not show a stale answer
     case = finding.case if fault else task.example()
     if case is None or (fault and fault.kind in FATAL - {"endless-recursion"}):
         return None

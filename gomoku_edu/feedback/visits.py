@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-from gomoku_edu.feedback.cases import Case, Results, Visit
+from gomoku_edu.feedback.cases import Case, Results, Site, Visit
 from gomoku_edu.feedback.oracle import Depth, is_leaf, less
 from gomoku_edu.feedback.task import few, move_of, name_step
 from gomoku_edu.rules.player import Player
@@ -67,17 +67,25 @@ class Step(NamedTuple):
     sentence: str
 
 
-def searching_callers(results: Results) -> set[int]:
-    """The student's functions that go deeper. The others only help, as in ordering moves."""
-    roots = (outcome.visits for _, outcome in results if outcome.visits)
-    return {v.caller for root in roots for v in root.walk() if v.children and v is not root}
+def helping_sites(results: Results) -> set[Site]:
+    """The calls that only look at a position, as in ordering moves, and never search it."""
+    sites, early, deepening = set(), set(), set()
+    for case, outcome in results:
+        level, ply = outcome.visits.children if outcome.visits else [], 1
+        while level:
+            sites |= {visit.site for visit in level}
+            deepening |= {visit.site for visit in level if visit.children}
+            early |= {visit.site for visit in level if ply < (case.depth or 0)}
+            level, ply = [child for visit in level for child in visit.children], ply + 1
+    searching = {function for function, _, _ in deepening}
+    return {site for site in sites - deepening if site in early or site[0] not in searching}
 
 
-def search_only(visit: Visit, callers: set[int]) -> Visit:
+def search_only(visit: Visit, helping: set[Site]) -> Visit:
     """The tree without the calls that only looked ahead, and with one visit for each move."""
-    visits = [each for each in visit.children if each.caller in callers and each.step is not None]
+    visits = [each for each in visit.children if each.site not in helping and each.step is not None]
     last = {each.step: each for each in _last_pass(visits)}
-    return replace(visit, children=[search_only(each, callers) for each in last.values()])
+    return replace(visit, children=[search_only(each, helping) for each in last.values()])
 
 
 def _last_pass(visits: list[Visit]) -> list[Visit]:

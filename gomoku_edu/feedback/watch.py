@@ -42,7 +42,7 @@ class Watcher:
         # By id, as hashing a code object is slow. `_codes` keeps the ids from being reused.
         self._handlers: dict[int, Handler | None] = {}
         self._codes: list[CodeType] = []
-        self._callers: dict[int, int] = {}
+        self._numbers: dict[int, int] = {}  # for functions: the same in every process, unlike ids
 
     def watching(self, case: Case) -> "Watcher":
         self.root = Visit(None)
@@ -122,12 +122,16 @@ class Watcher:
         if self._count > MAX_VISITS:
             sys.settrace(None)
             return None
-        caller = self._callers.setdefault(id(frame.f_code), len(self._callers))
-        visit = Visit(step_between(here, positions[0]), caller, numbers)
+        caller = frame.f_back or frame
+        site = self._number(frame), self._number(caller), caller.f_lineno
+        visit = Visit(step_between(here, positions[0]), site, numbers)
         parent.children.append(visit)
         self._open.append((positions[0], visit))
         frame.f_trace_lines = False
         return self._on_return
+
+    def _number(self, frame: FrameType) -> int:
+        return self._numbers.setdefault(id(frame.f_code), len(self._numbers))
 
     def _on_return(self, frame: FrameType, event: str, value: Any) -> Any:
         if event == "return":

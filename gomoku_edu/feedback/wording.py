@@ -63,7 +63,7 @@ def word(finding: Finding) -> Wording:
     if case and outcome:
         words.lines = _source_lines(outcome.frames)
         words.printed = _first_lines(outcome.printed.rstrip(), MAX_PRINTED_LINES)
-        if isinstance(finding.task, SearchTask):
+        if isinstance(finding.task, SearchTask) and finding.mistake != "stale-memory":
             words.step = finding.task.first_wrong_step(case, outcome, fault)
         words.working = _working(finding, case)
     return words
