@@ -25,6 +25,8 @@ TROUBLE = [
     ("exception", "return [][board.rows]", "IndexError: list index out of range"),
     ("exception", "raise KeyboardInterrupt", "KeyboardInterrupt"),
     ("output-flood", "while True: print('again ' * 1000)", "again again"),
+    ("output-flood", "while True: print()", "far too much"),
+    ("off-the-board", "return [(10 ** 5000, 0)]", "far off the board"),
     ("returns-none", "print(board.rows)", "It printed:\n    9"),
     ("asks-for-input", "return [input('Your move? ')]", "input()"),
     ("exit", "import sys; sys.exit()", "exit()"),

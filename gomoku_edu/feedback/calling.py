@@ -89,9 +89,12 @@ def _read_move(position: Any, move: Any) -> Any:
             raise Trouble("illegal-move", f"It gave {reprlib.repr(move)}, which is not legal here.")
         return legal.index(move)
     try:
-        return read_location(move, position.rows)
+        cell = read_location(move, position.rows)
     except UnreadableMoveError:
         raise Trouble("not-moves", f"It gave {reprlib.repr(move)}, which is not a move.") from None
+    if max(map(abs, cell)) > 10**6:  # perhaps too long even to print
+        raise Trouble("off-the-board", "It gave a cell that is far off the board.")
+    return cell
 
 
 def _read_number(value: Any) -> float:

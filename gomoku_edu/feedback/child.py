@@ -50,9 +50,9 @@ class Child(io.TextIOBase):
     def write(self, text: str) -> int:
         text = text.encode(errors="replace").decode() if len(self._printed) < KEPT_OUTPUT else text
         self._printed += text[: KEPT_OUTPUT - len(self._printed)]
-        self._may_print -= len(text)
+        self._may_print -= len(text) + 10  # many short prints are a flood too
         if self._may_print < 0:
-            self._give_up("output-flood", "It printed millions of characters, and was stopped.")
+            self._give_up("output-flood", "It printed far too much, and was stopped.")
         return len(text)
 
     @property

@@ -18,6 +18,7 @@ from gomoku_edu.feedback.packing import pack
 from gomoku_edu.feedback.process import Runner
 from gomoku_edu.feedback.search_task import UNPRUNED, accepts
 from gomoku_edu.feedback.task import Task
+from gomoku_edu.search.textbook import alphabeta, minimax
 
 ENOUGH_CASES = 80  # to tell the mistakes apart
 MAX_SHRINKS = 400  # calls spent on making a failure smaller
@@ -101,6 +102,8 @@ def _unfit(code: Any, task: Task) -> Fault | None:
     """What can be seen without calling it."""
     if code is None or code is ... or is_stub(code):
         return Fault("not-attempted", "There is nothing in it to check.")
+    if task.subject == "search" and getattr(code, "func", code) in (minimax, alphabeta):
+        return Fault("calls-library", "It is the library's own search.")
     if task.parameters and not accepts(code, len(task.parameters)):
         wanted = f"{name_of(code)}({', '.join(task.parameters)})"
         own = ", ".join(inspect.signature(code).parameters)
