@@ -219,6 +219,18 @@ def test_a_students_text_stays_text_on_the_page(graded):
     assert "<script" not in text
 
 
+def test_html_from_a_students_code_is_not_copied_to_the_page():
+    from gomoku_edu.course.grading.pages import _show
+
+    html = (
+        '<div class="ge ge-report"><div class="ge-title">a &lt; b</div><script>1</script>'
+        '<div class="ge-x" onclick="2">c<svg onload="3"></svg><meta http-equiv="refresh"></div>'
+    )
+    shown = _show({"output_type": "display_data", "data": {"text/html": html, "text/plain": ""}})
+    assert '<div class="ge-title">a &lt; b</div>' in shown and "<img" in shown
+    assert not any(word in shown for word in ("script", "onclick", "onload", "meta"))
+
+
 def test_graded_notebooks_are_valid_for_nbgrader(graded):
     notebooks = list(graded.glob("autograded/*/quiz/quiz.ipynb"))
     assert len(notebooks) == len(gradebook(graded)) - 1

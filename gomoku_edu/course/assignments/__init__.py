@@ -6,6 +6,7 @@ The notebooks are in source/. They hold the solutions and the hidden tests.
 from gomoku_edu.course.assignments.questions import (
     expect,
     expect_move,
+    expect_pass,
     expect_personal,
     personal_board,
     personal_tree,
@@ -14,6 +15,6 @@ from gomoku_edu.course.assignments.questions import (
 from gomoku_edu.course.assignments.seeds import hidden_seed, personal_seed
 
 __all__ = [
-    "expect", "expect_move", "expect_personal", "hidden_seed", "personal_board", "personal_seed",
-    "personal_tree", "urgent_boards",
+    "expect", "expect_move", "expect_pass", "expect_personal", "hidden_seed", "personal_board",
+    "personal_seed", "personal_tree", "urgent_boards",
 ]  # fmt: skip

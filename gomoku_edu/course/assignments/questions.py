@@ -4,7 +4,7 @@ import math
 import sys
 from collections.abc import Callable
 from random import Random
-from typing import Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from gomoku_edu.course.assignments.seeds import graded_student, id_key, personal_seed
 from gomoku_edu.heuristics import adjacent_moves
@@ -16,6 +16,9 @@ from gomoku_edu.rules.location import Location
 from gomoku_edu.rules.player import Player
 from gomoku_edu.search.textbook import alphabeta
 from gomoku_edu.search.tree import Tree
+
+if TYPE_CHECKING:
+    from gomoku_edu.feedback.report import Report
 
 # A student's question must not change when Python does, between the handout and the grading.
 # So these use only Random.random(), the one method whose sequence Python promises to keep.
@@ -75,6 +78,7 @@ def expect(given: Any, right: Any, what: str, board: Board | None = None) -> Non
     Traceback (most recent call last):
     AssertionError: 2 + 2 is 4, but it should be 5.
     """
+    __tracebackhide__ = True
     numbers = all(isinstance(value, int | float) for value in (given, right))
     if given == right or (numbers and math.isclose(given, right, rel_tol=1e-11)):
         return
@@ -88,6 +92,7 @@ def expect_move(bot: Callable[[Player], Controller], board: Board, right: str) -
     >>> from gomoku_edu import DumbAI
     >>> expect_move(DumbAI, Board(), "a9")
     """
+    __tracebackhide__ = True
     controller = bot(board.to_move)
     move, who = controller.next_move(Game(board)), f"{type(controller).__name__}({board.to_move})"
     if move is None:
@@ -102,6 +107,15 @@ def expect_move(bot: Callable[[Player], Controller], board: Board, right: str) -
         if not mistake and board.locate(right) in _winning_cells(board, after.to_move):
             mistake = "misses-block"
         _fail(f"{who} played {board.move_name(move)}, but should play {right}.", board, mistake)
+
+
+def expect_pass(report: "Report") -> None:
+    """Show a check's report, pictures and all, and then fail the test unless it passed."""
+    __tracebackhide__ = True
+    if not _show(report):
+        report.require()
+    elif not report.passed:
+        _fail("The check did not pass. Its report is just above.", None, report.mistake or "")
 
 
 def expect_personal(student_id: str, given: Any, right: Any) -> None:
@@ -124,11 +138,18 @@ def _winning_cells(board: Board, player: Player) -> set[Location]:
 
 
 def _fail(sentence: str, board: Board | None, mistake: str) -> NoReturn:
-    ipython = sys.modules.get("IPython")
-    if board is not None and ipython and ipython.get_ipython():
-        from IPython.display import display
-
-        display(board)  # type: ignore[no-untyped-call]
-    elif board is not None:
+    __tracebackhide__ = True  # IPython and pytest then point at the line in the test
+    if board is not None and not _show(board):
         sentence += f"\n{board}"
     raise AssertionError(sentence + (f"\nMistake: {mistake}" if mistake else "")) from None
+
+
+def _show(thing: object) -> bool:
+    """Display it, if this is a notebook."""
+    ipython = sys.modules.get("IPython")
+    if not (ipython and ipython.get_ipython()):
+        return False
+    from IPython.display import display
+
+    display(thing)  # type: ignore[no-untyped-call]
+    return True

@@ -1,11 +1,13 @@
 """What to call each way of losing marks: the checks' own mistakes, and a few that grading adds."""
 
-from typing import NamedTuple
-
-from gomoku_edu.feedback.mistakes import MISTAKES
+from gomoku_edu.feedback.mistakes import MISTAKES, Mistake
 
 _OURS = {
     "other": ("A wrong answer, of no named kind", ""),
+    # The checks' advice for these three is for someone still at work, or writing a MinMaxAI.
+    "not-attempted": ("Not attempted", ""),
+    "misses-win": ("A win in one move is missed", "Look for your own five before anything else."),
+    "misses-block": ("A loss in one move is not prevented", "Look for the opponent's five too."),
     "syntax-error": (
         "Python cannot read the answer",
         "Before you hand in, use Kernel > Restart Kernel and Run All Cells, and look for errors.",
@@ -20,16 +22,9 @@ _OURS = {
         "So you answered someone else's version. If it was a slip of typing, tell your instructor.",
     ),
 }
-_ABOUT_RUNNING = {"other", "not-attempted", "syntax-error", "crash", "wrong-student-id"}
 
 
-class Description(NamedTuple):
-    title: str
-    advice: str
-    in_reasoning: bool  # is it something to teach again?
-
-
-def describe(mistake: str) -> Description:
+def describe(mistake: str) -> Mistake:
     """An instructor's own test may name a new mistake, whose id then serves as its title.
 
     >>> describe("forgot-the-bonus").title
@@ -37,4 +32,4 @@ def describe(mistake: str) -> Description:
     """
     unknown = mistake.replace("-", " ").capitalize(), ""
     title, advice = _OURS.get(mistake) or MISTAKES.get(mistake) or unknown
-    return Description(title.replace("`", ""), advice, mistake not in _ABOUT_RUNNING)
+    return Mistake(title.replace("`", ""), advice.replace("`", ""))

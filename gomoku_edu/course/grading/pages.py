@@ -4,18 +4,25 @@ import base64
 import re
 from dataclasses import dataclass, field
 from functools import cache
+from html import unescape
 from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, StrictUndefined, Template
+from markupsafe import Markup, escape
 
 from gomoku_edu.course.grading.course import Assignment, Handout, read_json, save
 from gomoku_edu.course.grading.ledger import RECEIPTS, Ledger, Result
 from gomoku_edu.course.grading.marking import Mark
-from gomoku_edu.course.grading.mistakes import Description, describe
+from gomoku_edu.course.grading.mistakes import describe
 from gomoku_edu.course.grading.repair import Original
 from gomoku_edu.course.grading.roster import Student
 from gomoku_edu.drawing import theme
+from gomoku_edu.feedback.mistakes import Mistake
+
+_REPORT = '<div class="report">'
+_PIECE = re.compile(r"<svg\b.*?(?:</svg>|\Z)|<style>.*?(?:</style>|\Z)|<[^<>]*>|[^<]+", re.DOTALL)
+_HARMLESS = re.compile(r'<div class="ge-[a-z]+">|</div>|</?code>')
 
 
 @dataclass
@@ -29,9 +36,9 @@ class Item:
     points: float | None
     score: float | None = None
     comment: str = ""
-    mistake: Description | None = None
+    mistake: Mistake | None = None
     secret: bool = False
-    outputs: list[dict[str, str]] = field(default_factory=list)
+    outputs: list[Markup] = field(default_factory=list)
 
 
 def write_pages(
@@ -93,25 +100,57 @@ def _item(original: Original, cell: Any, mark: Mark | None) -> Item:
     if mark and mark.mistake:
         item.mistake = describe(mark.mistake)
     if not item.secret and not (mark and mark.mistake == "not-attempted"):
-        item.outputs = [shown for output in cell.get("outputs", []) for shown in _show(output)]
+        item.outputs = list(map(_show, cell.get("outputs", [])))
+    if any(output.startswith(_REPORT) for output in item.outputs):
+        item.mistake = None  # the report has said it, and with pictures
+        item.outputs = [output for output in item.outputs if "report is just above" not in output]
     return item
 
 
-def _show(output: dict[str, Any]) -> list[dict[str, str]]:
-    """An output as text or pictures. A student's code made it, so it is never used as HTML."""
+def _show(output: dict[str, Any]) -> Markup:
+    """An output as text or pictures. A student's code made it, so its HTML is never trusted."""
     if output["output_type"] == "error":
-        text = re.sub(r"^Mistake: \S+\s*\Z", "", "\n".join(output["traceback"]), flags=re.MULTILINE)
-        return [{"text": text.strip()}]
+        return _text(re.sub(r"\nMistake: \S+\s*\Z", "", "\n".join(output["traceback"])))
     if output["output_type"] == "stream":
         warning = "Writing to stderr fails a test.\n" if output["name"] == "stderr" else ""
-        return [{"text": warning + output["text"]}]
+        return _text(warning + output["text"])
     data = output["data"]
-    if svg := data.get("image/svg+xml"):
-        encoded = base64.b64encode(svg.encode("utf-8", "replace")).decode()
-        return [{"picture": f"data:image/svg+xml;base64,{encoded}", "text": data["text/plain"]}]
-    if png := data.get("image/png"):
-        return [{"picture": f"data:image/png;base64,{png}", "text": data["text/plain"]}]
-    return [{"text": data["text/plain"]}]
+    if "ge-report" in data.get("text/html", "")[:30]:
+        return _report(data["text/html"])
+    if "image/svg+xml" in data:
+        return _drawing(data["image/svg+xml"])
+    if "image/png" in data:
+        return _picture("png", data["image/png"], data["text/plain"])
+    return _text(data["text/plain"])
+
+
+def _report(page: str) -> Markup:
+    """Make a check's report afresh from its words, its pictures and the boxes around them."""
+    parts = [Markup(_REPORT)]
+    for piece in _PIECE.findall(page)[1:]:
+        if piece.startswith("<svg"):
+            parts.append(_drawing(piece))
+        elif _HARMLESS.fullmatch(piece):
+            parts.append(Markup(piece))
+        elif not piece.startswith("<"):
+            parts.append(escape(unescape(piece)))
+    return Markup().join(parts)
+
+
+def _text(text: str) -> Markup:
+    return Markup("<pre>{}</pre>").format(text)
+
+
+def _drawing(svg: str) -> Markup:
+    """As an image, in which no script can run."""
+    label = re.search(r'aria-label="([^"]*)"', svg)
+    encoded = base64.b64encode(svg.encode("utf-8", "replace")).decode()
+    return _picture("svg+xml", encoded, unescape(label[1]) if label else "A picture")
+
+
+def _picture(kind: str, encoded: str, description: str) -> Markup:
+    tag = Markup('<div class="picture"><img src="data:image/{};base64,{}" alt="{}"></div>')
+    return tag.format(kind, encoded, description)
 
 
 @cache

@@ -42,6 +42,8 @@ def write_reports(
         row: dict[str, Any] = {"student": id, "status": "not graded" if id in found else "missing"}
         row |= {"last name": student.last_name, "first name": student.first_name}
         notes = list(found[id].notes) if id in found else []
+        if id not in found and id not in roster:
+            notes.append("Not on the roster, and graded from a file that is not in this folder.")
         if id in earlier and id not in failures:
             submission, result = ledger.submission(id), ledger.result(id)
             row |= _marks(submission, result, columns)
@@ -71,8 +73,7 @@ def mistakes_chart(mistakes: Counter[str], assignment: str, students: int) -> Ch
     axes = new_chart(820, 110 + 32 * max(len(common), 1))
     title = f"Commonest mistakes in {assignment}"
     axes.figure.suptitle(title, fontweight="bold")
-    colours = [theme.X_COLOUR if describe(id).in_reasoning else theme.GRID for id, _ in common]
-    bars = axes.barh(range(len(common)), [n for _, n in common], height=0.65, color=colours)
+    bars = axes.barh(range(len(common)), [n for _, n in common], height=0.65, color=theme.X_COLOUR)
     axes.bar_label(bars, padding=4)
     axes.set_yticks(range(len(common)), [describe(id).title for id, _ in common])
     axes.set_ylim(max(len(common), 1) - 0.5, -0.5)
