@@ -183,8 +183,9 @@ def _search_task(
     elif wanted == [None]:
         raise ValueError("A search with no depth needs small games: pass positions=[...].")
     else:
+        most = 2000 if window or wanted else 600  # only deep cutoffs need the larger trees
         plan = [
-            (board, _seeded_depths(board, each, wanted, oracle))
+            (board, [depth for depth in wanted or each if oracle.nodes(board, depth, most) < inf])
             for board, each in search_boards(random)
         ]
     cases = [
@@ -193,13 +194,6 @@ def _search_task(
     if not cases:
         raise ValueError("The seeded boards are too large for these depths: pass positions=[...].")
     return SearchTask(list(dict.fromkeys(cases)), given is None, oracle, reference)
-
-
-def _seeded_depths(
-    board: Board, usual: Iterable[int], wanted: list[Depth] | None, oracle: Oracle
-) -> list[Depth]:
-    """An instructor's wider moves, or greater depths, make some of the seeded trees too large."""
-    return [depth for depth in wanted or usual if oracle.nodes(board, depth, 2000) < inf]
 
 
 def _depths_for(position: Any, oracle: Oracle, has_estimate: bool) -> list[Depth]:

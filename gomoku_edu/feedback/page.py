@@ -1,17 +1,18 @@
 """A report as HTML. Whatever came from a student or an instructor is escaped."""
 
 from html import escape
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from gomoku_edu.drawing import theme
 from gomoku_edu.drawing.board import BoardSketch, cell_to_fit
-from gomoku_edu.drawing.tree import draw_tree
 from gomoku_edu.feedback.board_tasks import MovesTask
 from gomoku_edu.feedback.judge import Finding
 from gomoku_edu.feedback.search_task import SearchTask
-from gomoku_edu.feedback.trees import Trees
 from gomoku_edu.feedback.wording import Wording
 from gomoku_edu.rules.board import Board
+
+if TYPE_CHECKING:
+    from gomoku_edu.feedback.trees import Trees
 
 _STYLE = """
 .ge-report{--ge-edge:var(--ge-bad);color:var(--ge-ink);background:var(--ge-paper);
@@ -33,7 +34,7 @@ _STYLE = """
 """
 
 
-def page(finding: Finding, words: Wording, trees: Trees | None) -> str:
+def page(finding: Finding, words: Wording, trees: "Trees | None") -> str:
     verdict, sign = "failed", "✗"
     if finding.fault is None:
         verdict, sign = "passed", "✓"
@@ -92,7 +93,9 @@ def _board(board: Board, dots: Any = (), boxes: Any = ()) -> str:
     return sketch.canvas.svg()
 
 
-def _trees(finding: Finding, trees: Trees) -> str:
+def _trees(finding: Finding, trees: "Trees") -> str:
+    from gomoku_edu.drawing.tree import draw_tree  # most reports need no Graphviz
+
     figures = [_figure("Your search", draw_tree(trees.yours, mark=trees.your_node).svg)]
     if trees.right:
         picture = draw_tree(trees.right, mark=trees.right_node)

@@ -55,6 +55,8 @@ class Report:
     @cached_property
     def _trees(self) -> "Trees | None":
         """Tracing takes a second process, so it waits until someone wants to look."""
+        if self._finding.task.subject != "search":
+            return None
         from gomoku_edu.feedback.trees import grow_trees
 
         return grow_trees(self._finding, self._words.step)
