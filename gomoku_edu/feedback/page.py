@@ -34,7 +34,7 @@ _STYLE = """
 """
 
 
-def page(finding: Finding, words: Wording, trees: "Trees | None") -> str:
+def page(finding: Finding, words: Wording, trees: "Trees | None", note: str = "") -> str:
     verdict, sign = "failed", "✗"
     if finding.fault is None:
         verdict, sign = "passed", "✓"
@@ -46,6 +46,7 @@ def page(finding: Finding, words: Wording, trees: "Trees | None") -> str:
         _text("prose", words.advice),
         _row(*_boards(finding, words), _div("facts", _facts(words))) if words.sentence else "",
         _trees(finding, trees) if trees else "",
+        _text("note", note),
     ]
     return (
         f'<div class="ge ge-report tex2jax_ignore mathjax_ignore" data-verdict="{verdict}" '

@@ -64,7 +64,10 @@ class Report:
     def _repr_html_(self) -> str:
         from gomoku_edu.feedback.page import page
 
-        return page(self._finding, self._words, None if self.passed else self._trees)
+        try:
+            return page(self._finding, self._words, None if self.passed else self._trees)
+        except Exception as error:  # as with no Graphviz: the rest of the report still helps
+            return page(self._finding, self._words, None, f"The trees cannot be drawn. {error}")
 
     def __bool__(self) -> bool:
         return self.passed
