@@ -3,13 +3,16 @@
 import operator
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
+from itertools import compress
 
 from gomoku_edu.rules.board import Board
 from gomoku_edu.rules.diagram import EMPTY
+from gomoku_edu.rules.grid import Grid
 from gomoku_edu.rules.location import Location, Move
 from gomoku_edu.rules.player import Player, as_player
 
 Weights = tuple[int, ...]
+_X = Player.X  # looking up an Enum's member is slow, and every estimate needs this one
 
 
 def adjacent_moves(board: Board, radius: int = 1) -> list[Location]:
@@ -26,7 +29,8 @@ def adjacent_moves(board: Board, radius: int = 1) -> list[Location]:
     if type(radius) is not int or radius < 1:
         raise ValueError(f"radius must be a whole number, 1 or more, not {radius!r}.")
     grid, cells = board._grid, board._cells
-    near = {number for number, mark in enumerate(cells) if mark != EMPTY}
+    taken = cells.replace(EMPTY, "\0").encode()  # a byte for each cell, zero if it is empty
+    near = set(compress(range(len(cells)), taken))
     if not near:
         return [Location(board.rows // 2, board.cols // 2)]
     for _ in range(min(radius, max(grid.rows, grid.cols))):
@@ -66,9 +70,9 @@ def line_estimate(board: Board, player: Player, *, weights: Sequence[int] | None
     5
     """
     _check_board(board, "line_estimate")
-    for_x = _strip_estimator(weights_for(board, weights))
-    estimate = sum(map(for_x, map(board._cells.__getitem__, board._grid.strips)))
-    return estimate if as_player(player) is Player.X else -estimate
+    table = None if weights is None else weights_for(board, weights)
+    for_x = _estimator(board._grid, table)(board._cells, board._last_move)
+    return for_x if as_player(player) is _X else -for_x
 
 
 def check_weights(weights: Iterable[int]) -> Weights:
@@ -119,10 +123,29 @@ def _strip_scorer(mine: str, theirs: str, weights: Weights) -> Callable[[str], i
 
 
 @lru_cache(maxsize=8)
-def _strip_estimator(weights: Weights) -> Callable[[str], int]:
-    """X's score minus O's, in one look at each strip."""
-    for_x, for_o = _strip_scorer("X", "O", weights), _strip_scorer("O", "X", weights)
-    return lru_cache(maxsize=50_000)(lambda strip: for_x(strip) - for_o(strip))
+def _estimator(grid: Grid, weights: Weights | None) -> Callable[[str, Location | None], int]:
+    """A function from a board's cells and last move to X's score minus O's."""
+    table = weights or _powers_of_ten(grid.win_length)
+    for_x, for_o = _strip_scorer("X", "O", table), _strip_scorer("O", "X", table)
+    worth = lru_cache(maxsize=50_000)(lambda strip: for_x(strip) - for_o(strip))
+
+    @lru_cache(maxsize=1000)
+    def whole_board(cells: str) -> int:
+        return sum([worth(cells[strip]) for strip in grid.strips])
+
+    def estimate(cells: str, last_move: Location | None) -> int:
+        if last_move is None:
+            return whole_board(cells)
+        # A search estimates many boards with the same parent. So add up the parent once,
+        # and correct only the four strips through the last move.
+        number = grid.index[last_move]
+        parent = cells[:number] + EMPTY + cells[number + 1 :]
+        total = whole_board(parent)
+        for strip in grid.strips_through[number]:
+            total += worth(cells[strip]) - worth(parent[strip])
+        return total
+
+    return estimate
 
 
 def _check_board(board: object, function: str) -> None:

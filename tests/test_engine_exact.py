@@ -3,6 +3,7 @@
 from math import inf
 
 import pytest
+from engine_support import boards
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
@@ -61,24 +62,6 @@ def brute_force(board, depth, me, weights):
     kind, amount, _ = merit(move)
     value = kind * inf if kind else amount
     return (value if me is mover else -value), move, abs(amount) if kind else None
-
-
-@st.composite
-def boards(draw, largest=6, most_empty=36):
-    """Any unfinished set-up, from empty to nearly full, with either side to move."""
-    rng = draw(st.randoms(use_true_random=True))
-    rows, cols = rng.randint(1, largest), rng.randint(3, largest)
-    rows, cols = rng.choice([(rows, cols), (cols, rows), (cols, cols)])
-    longest = max(rows, cols)
-    win_length = min(rng.choice([2, 3, 3, 4, 4, 4, 5, 5, 5, 6]), longest)
-    board = Board((rows, cols), win_length=win_length)
-    cells = rng.sample(board.locations, rows * cols)
-    for cell in cells[rng.randint(1, min(most_empty, rows * cols)) :]:
-        if not board.play(cell).winner:
-            board = board.play(cell)
-    board = Board.from_diagram(str(board), to_move=rng.choice([X, O]))
-    assume(not board.is_over)
-    return board
 
 
 players = st.sampled_from([X, O])

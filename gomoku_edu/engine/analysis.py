@@ -16,12 +16,26 @@ from gomoku_edu.engine.deepening import Choice, Deepening
 from gomoku_edu.engine.fours import Moves
 from gomoku_edu.engine.table import Table
 from gomoku_edu.engine.threats import Threats
-from gomoku_edu.heuristics import adjacent_moves, weights_for
+from gomoku_edu.heuristics import Weights, adjacent_moves
 from gomoku_edu.rules.board import Board
 
 FIRST_ROUND = 0.02  # seconds
+SHARES, SHARES_IN_DANGER = (2, 2, 5), (2, 1, 6)  # of a round, for attack, plan and defend
 EXTRA_FOURS = 2
 FEW_CELLS = 25  # with no more empty cells than this, the plan considers all of them
+ROOT_WIDTH, WIDTH = 16, 12  # otherwise it tries this many moves, at the root and below it
+ENOUGH_DEFENCES = 6
+
+
+def plan_weights(win_length: int) -> Weights:
+    """Flatter than powers of ten, which tempt a search to waste its fours at the horizon.
+
+    The threat search already knows which fours win. The rest are blocked, and worth little.
+
+    >>> plan_weights(5)
+    (0, 2, 12, 35, 60, 1000)
+    """
+    return (0, *((1,) * win_length + (2, 12, 35, 60, 1000))[-win_length:])
 
 
 class Analysis:
@@ -31,21 +45,23 @@ class Analysis:
         self.clock, self.proofs, self.lines = clock, proofs, lines_for(board._grid)
         self.sides = side_of(board, board.to_move), side_of(board, board.to_move.opponent)
         self.threats = Threats(self.lines, proofs, clock.check, EXTRA_FOURS)
-        self.planner = Deepening(board, weights_for(board), clock.check)
+        self.planner = Deepening(board, plan_weights(board.win_length), clock.check)
         self.root = root = self.planner.root
 
         legal = {board._number(move) for move in board.legal_moves()}
         near = {board._number(move) for move in adjacent_moves(board, radius=2)}
         if len(legal) <= FEW_CELLS:
-            root.moves = near = legal
-        self.sees_every_move = root.moves == legal  # so the plan's wins and losses are proofs
+            near = legal
+            root.consider(sorted(legal))
+        self.sees_every_move = len(root.moves) == len(legal)  # so the plan's endings are proofs
+        self.planner.negamax.width = None if self.sees_every_move else WIDTH
+        self.near = near
         self.candidates = sorted(near, key=self._urgency, reverse=True)  # the favourite first
         self.reserves = sorted(legal - near, key=self._urgency, reverse=True)
 
         self.proof: list[int] | None = None  # a forced line, for either side
         self.attack_depth = 1
         self.plan_depth, self.plan_is_final = 0, False
-        self.depth = 0  # of the latest finished plan
         self.plan: list[int] = []
         self.plan_value = 0
         self.refuted: dict[int, list[int]] = {}  # a move → the forced line that it starts
@@ -58,13 +74,15 @@ class Analysis:
             self.proof = [min(self.root.wins)]
             return
         if self.root.empties == len(self.root.cells) > FEW_CELLS:
-            return  # the centre of an empty board needs no thought
+            self.clock.run(self._attack, FIRST_ROUND)  # an empty board needs no plan: the centre
+            return
         tasks = [self._attack, self._plan, self._defend]
         while self.clock.left > 0 and not self._is_settled():
             length = min(max(self.clock.used, FIRST_ROUND), max(self.clock.left, 0.001))
-            for task in tasks:
+            shares = SHARES_IN_DANGER if self.danger else SHARES
+            for task, share in zip(tasks, shares, strict=True):
                 if self.proof is None:
-                    self.clock.run(task, length / len(tasks))
+                    self.clock.run(task, length * share / sum(shares))
         if self.proof and len(self.proof) % 2:
             self.clock.run(self._shorten_win, max(self.clock.used, FIRST_ROUND))
 
@@ -77,6 +95,8 @@ class Analysis:
         if self.proof:
             return (inf if len(self.proof) % 2 else -inf), self.proof
         move = self._trusted()[0]
+        if not self._is_trusted(move):
+            move = max([*self.candidates, *self.refuted], key=self._last_hope)
         if self.plan[:1] != [move]:
             return (self.root.estimate + self.root.gains[move]) * (self.root.empties > 1), [move]
         if self.planner.is_ending(self.plan_value):
@@ -95,10 +115,17 @@ class Analysis:
         root = self.root
         return move in root.their_wins, root.gains[move] + root.their_gains[move], -move
 
+    def _last_hope(self, move: int) -> tuple[bool, float, bool]:
+        """With no time left to find a safe move, one that loses slowly beats a wild guess."""
+        hopeful = move in self.near and move not in self.refuted
+        return move in self.root.their_wins, self.survived.get(move, 0) + hopeful, move in self.near
+
+    def _is_trusted(self, move: int) -> bool:
+        """Has it withstood attacks as deep as those that refuted other moves?"""
+        return self.survived.get(move, 0) >= self.danger
+
     def _trusted(self) -> list[int]:
-        """The candidates that withstood the attacks which refuted others, or else all."""
-        tested = [move for move in self.candidates if self.survived.get(move, 0) >= self.danger]
-        return tested or self.candidates
+        return list(filter(self._is_trusted, self.candidates)) or self.candidates
 
     def _attack(self) -> None:
         while not self.threats.is_hopeless(*self.sides):
@@ -119,12 +146,12 @@ class Analysis:
     def _plan(self) -> None:
         while not self.plan_is_final:
             depth = min(self.plan_depth + 2, self.root.empties)
-            moves = self.candidates if self.sees_every_move else self._trusted()
+            moves = self.candidates if self.sees_every_move else self._trusted()[:ROOT_WIDTH]
             self._adopt(self.planner.choose(depth, moves), depth)
 
     def _adopt(self, choice: Choice, depth: int) -> None:
         self.plan = self.planner.line(*choice, depth)
-        self.plan_value, self.plan_depth, self.depth = choice.value, depth, depth
+        self.plan_value, self.plan_depth = choice.value, depth
         self.candidates.sort(key=lambda move: move != choice.move)
         ended = self.planner.is_ending(choice.value)
         self.plan_is_final = ended or depth == self.root.empties
@@ -137,8 +164,8 @@ class Analysis:
     def _defend(self) -> None:
         while not self._is_settled():
             # The favourite first. Once a move has lost, the others must pass the same test.
-            untested = (m for m in self.candidates if self.survived.get(m, 0) < self.danger)
-            move = next(untested, self.candidates[0])
+            leading = self.candidates[:ENOUGH_DEFENCES]
+            move = next((move for move in leading if not self._is_trusted(move)), leading[0])
             if self.survived.get(move) == inf:
                 return
             self._test(move, int(self.survived.get(move, 0)) + 1)
@@ -150,6 +177,8 @@ class Analysis:
         line = self.threats.attack(theirs, mine, depth)
         if line is None:
             self.survived[move] = inf if self.threats.is_hopeless(theirs, mine) else depth
+            if depth == self.danger and self.plan_is_final and self.plan_value < 0:
+                self.plan_depth, self.plan_is_final = 0, False  # it gave up without this move
             return
         self.refuted[move] = cells = [move, *map(number_of, line)]
         self.danger = max(self.danger, depth)

@@ -29,6 +29,12 @@ def number_of(bit: int) -> int:
     return bit.bit_length() - 1
 
 
+@lru_cache(maxsize=10_000)
+def numbers_in(cells: int) -> list[int]:
+    """The cell numbers. The list is shared, so do not change it."""
+    return [number_of(bit) for bit in bits(cells)]
+
+
 class Lines:
     """Every line of one shape of board."""
 

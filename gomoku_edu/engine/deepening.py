@@ -66,6 +66,7 @@ class Deepening:
 
     def _deepen_to(self, depth: int) -> Choice:
         # Two plies at a time: whoever moves last looks better, so odd and even depths disagree.
+        # Below depth 3 there is no table to fill.
         depth = min(depth, self.root.empties)
         for step in range(min(depth, 4 - depth % 2), depth + 1, 2):
             if step not in self._choices:

@@ -4,7 +4,7 @@ With one ply left, the value is the estimate plus the largest gain. With two lef
 worth the estimate, plus its gain, minus the gain of the best reply. *Any* reply puts a ceiling
 on that, and a move whose ceiling is no better than α need not be played at all.
 
-Both functions need a mover who cannot win at once, and a board that will not fill up.
+These functions need a mover who cannot win at once, and a board that will not fill up.
 """
 
 from gomoku_edu.engine.incremental import Snapshot

@@ -1,16 +1,19 @@
 """Incremental scores: update the estimate after a move instead of adding it up again.
 
 A `Snapshot` is a board that also knows its estimate, its moves and what each move would
-gain. A move changes about thirty of those numbers, so `play` copies the rest. Snapshots
-never change, so there is nothing to undo, and nothing to repair after an interruption.
+gain. A move changes about thirty of those numbers, so `play` copies the rest. Playing leaves
+the old snapshot alone, so there is nothing to undo, or to repair after an interruption.
 """
 
 from operator import add
 
+from gomoku_edu.engine.bitboards import numbers_in
 from gomoku_edu.engine.patterns import OTHER, Patterns, patterns_for, read
 from gomoku_edu.heuristics import Weights, adjacent_moves
 from gomoku_edu.rules.board import Board
 from gomoku_edu.rules.diagram import EMPTY
+
+_TAKEN = str.maketrans({"X": "1", "O": "1", EMPTY: "0"})
 
 
 class Snapshot:
@@ -24,14 +27,15 @@ class Snapshot:
     """
 
     __slots__ = (
-        "patterns", "cells", "mark", "empties", "moves",
+        "patterns", "cells", "mark", "empties", "moves", "seen",
         "estimate", "gains", "their_gains", "wins", "their_wins",
     )  # fmt: skip
     patterns: Patterns
     cells: str
     mark: str  # the mover's: "X" or "O"
     empties: int
-    moves: set[int]
+    moves: list[int]  # in no fixed order: searches sort it, and children inherit the order
+    seen: int  # the stones and the moves, as a bitboard
     estimate: int
     gains: list[int]  # for each empty cell, how much taking it would raise the estimate
     their_gains: list[int]
@@ -43,23 +47,31 @@ class Snapshot:
         """Add everything up from nothing. A search does this only once."""
         grid, cells, mark = board._grid, board._cells, board.to_move.name
         estimate = 0
-        gains = {each: [0] * len(cells) for each in OTHER}
+        patterns = patterns_for(grid, weights)
+        gains = {each: patterns.first_gains.copy() for each in OTHER}
         wins: dict[str, set[int]] = {each: set() for each in OTHER}
         for strip in grid.strips:
+            if not cells[strip].strip(EMPTY):
+                continue  # it is still as on an empty board
             reading = read(cells[strip], weights)
             estimate += reading.estimate
             for each in OTHER:
-                gains[each][strip] = map(add, gains[each][strip], reading.gains[each])
+                gains[each][strip] = map(add, gains[each][strip], reading.extra_gains[each])
                 for n in reading.wins[each]:
                     wins[each].add(strip.start + n * strip.step)
         new = cls()
-        new.patterns, new.cells, new.mark = patterns_for(grid, weights), cells, mark
+        new.patterns, new.cells, new.mark = patterns, cells, mark
         new.empties = cells.count(EMPTY)
-        new.moves = {grid.index[move] for move in adjacent_moves(board)}
+        new.consider([grid.index[move] for move in adjacent_moves(board)])
         new.estimate = estimate if mark == "X" else -estimate
         new.gains, new.their_gains = gains[mark], gains[OTHER[mark]]
         new.wins, new.their_wins = frozenset(wins[mark]), frozenset(wins[OTHER[mark]])
         return new
+
+    def consider(self, moves: list[int]) -> None:
+        """Set the moves at the root. Further on, each stone adds its neighbours to them."""
+        self.moves = moves
+        self.seen = int(self.cells[::-1].translate(_TAKEN), 2) | sum([1 << cell for cell in moves])
 
     def play(self, cell: int) -> "Snapshot":
         """The snapshot after a move that does not win. The two sides swap places."""
@@ -74,11 +86,9 @@ class Snapshot:
             if new_wins:
                 wins = wins.union([cell + offset for offset in new_wins])
         new = Snapshot()
-        new.moves = moves = self.moves.copy()
-        moves.discard(cell)
-        for neighbour in patterns.grid.neighbours[cell]:
-            if cells[neighbour] == EMPTY:
-                moves.add(neighbour)
+        new.seen = self.seen | patterns.around[cell]
+        new.moves = self.moves + numbers_in(new.seen ^ self.seen)
+        new.moves.remove(cell)
         new.patterns = patterns
         new.cells = cells[:cell] + mark + cells[cell + 1 :]
         new.mark = OTHER[mark]

@@ -10,7 +10,7 @@ asks only "is this better than α?". The window (α, α + 1) answers that with f
 
 from collections.abc import Callable
 
-from gomoku_edu.engine.horizon import last_ply, last_two_plies
+from gomoku_edu.engine.horizon import best_reply_gain, last_ply, last_two_plies
 from gomoku_edu.engine.incremental import Snapshot
 from gomoku_edu.engine.ordering import likely_first
 from gomoku_edu.engine.table import Table, size_for
@@ -21,6 +21,7 @@ class Negamax:
 
     def __init__(self, root: Snapshot, check: Callable[[], None] | None = None) -> None:
         self.check, self.nodes = check, 0
+        self.width: int | None = None  # try only so many moves a position: no longer exact
         self.win = root.patterns.beyond_estimates
         self.infinity = self.win + len(root.cells) + 1
         # cells → (depth, low, high, best move). The cells alone say whose turn it is.
@@ -41,6 +42,9 @@ class Negamax:
             block, *others = snapshot.their_wins
             if others:
                 return -(self.win + empties - 2)
+            if depth == 2 and empties > 2:
+                self.nodes += 1
+                return snapshot.estimate + snapshot.gains[block] - best_reply_gain(snapshot, block)
             return -self.value(snapshot.play(block), depth - 1, -beta, -alpha)
         if depth == 2 and empties > 2:
             value, played = last_two_plies(snapshot, alpha, beta)
@@ -67,7 +71,7 @@ class Negamax:
             return high
 
         best, best_move, floor = -self.infinity, -1, alpha
-        for move in likely_first(snapshot, hint):
+        for move in likely_first(snapshot, hint, self.width):
             child = snapshot.play(move)
             if best_move < 0:
                 value = -self.value(child, depth - 1, -beta, -floor)
@@ -98,8 +102,8 @@ class Negamax:
             return [min(snapshot.wins)]
         entry = self.table.get(snapshot.cells)
         hint = min(snapshot.their_wins, default=entry[3] if entry else None)
-        for move in likely_first(snapshot, hint):
+        for move in likely_first(snapshot, hint, None):
             child = snapshot.play(move)
             if -self.value(child, depth - 1, -value, 1 - value) >= value:
                 return [move, *self.line(child, depth - 1, -value)]
-        raise AssertionError(f"No move has the value {value}.")
+        return []  # only with a `width`, where a second look can give another value

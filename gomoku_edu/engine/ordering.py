@@ -31,14 +31,15 @@ def best_first(board: Board, moves: list[Any], weights: Weights) -> list[Any]:
     return sorted(moves, key=promise, reverse=True)
 
 
-def likely_first(snapshot: Snapshot, hint: int | None) -> Iterator[int]:
+def likely_first(snapshot: Snapshot, hint: int | None, width: int | None) -> Iterator[int]:
     """The fast search's order: the `hint`, which was best here before, and then by gain.
 
     It is a generator because the first move usually cuts off, and then nothing is sorted.
     """
     if hint is not None:
         yield hint
-    for cell in sorted(snapshot.moves, key=snapshot.gains.__getitem__, reverse=True):
+    snapshot.moves.sort(key=snapshot.gains.__getitem__, reverse=True)
+    for cell in snapshot.moves[:width]:
         if cell != hint:
             yield cell
 

@@ -6,6 +6,7 @@ length. The same few stretches, such as "..XO.X...", come up again and again.
 """
 
 from functools import lru_cache
+from operator import add
 from typing import NamedTuple
 
 from gomoku_edu.heuristics import Weights
@@ -20,7 +21,7 @@ class Reading(NamedTuple):
     """What a stretch of cells says. Cells are counted from the start of the stretch."""
 
     estimate: int  # X's score minus O's
-    gains: dict[str, list[int]]  # for each mark, the gain of each cell
+    extra_gains: dict[str, list[int]]  # for each mark: each cell's gain, less its first gain
     wins: dict[str, set[int]]  # for each mark, the cells that complete a line
 
 
@@ -29,11 +30,12 @@ def read(stretch: str, weights: Weights) -> Reading:
     """Add up the lines of one stretch.
 
     >>> reading = read("XX..", (0, 1, 10, 100))
-    >>> reading.estimate, reading.gains["X"], reading.wins["X"]
-    (11, [0, 0, 99, 9], {2})
+    >>> reading.estimate, reading.extra_gains["X"], reading.wins["X"]
+    (11, [-1, -2, 97, 8], {2})
     """
     length, estimate = len(weights) - 1, 0
-    gains = {mark: [0] * len(stretch) for mark in OTHER}
+    first = [-gain for gain in first_gains(len(stretch), weights)]
+    gains = {mark: first.copy() for mark in OTHER}
     wins: dict[str, set[int]] = {mark: set() for mark in OTHER}
     for start in range(len(stretch) - length + 1):
         line = stretch[start : start + length]
@@ -51,6 +53,13 @@ def read(stretch: str, weights: Weights) -> Reading:
                 if xs + os == length - 1:
                     wins["X" if xs else "O"].add(cell)
     return Reading(estimate, gains, wins)
+
+
+@lru_cache(maxsize=256)
+def first_gains(cells: int, weights: Weights) -> list[int]:
+    """The gains in an empty stretch, where each line through a cell is worth one mark."""
+    length = len(weights) - 1
+    return [weights[1] * min(n + 1, cells - n, length, cells - length + 1) for n in range(cells)]
 
 
 def _worth(xs: int, os: int, weights: Weights) -> int:
@@ -74,7 +83,7 @@ class Effects(dict[str, Effect]):
 
     def __missing__(self, stretch: str) -> Effect:
         mark, other, index = self.mark, OTHER[self.mark], self.index
-        before = read(stretch, self.weights).gains
+        before = read(stretch, self.weights).extra_gains
         _, after, wins = read(stretch[:index] + mark + stretch[index + 1 :], self.weights)
         changes = []
         for n in range(len(stretch)):
@@ -101,6 +110,15 @@ class Patterns:
             frozenset([cell]).union(*[numbers[stretch] for stretch, _ in around])
             for cell, around in enumerate(self.stretches["X"])
         ]
+        # For each cell, itself and its neighbours, as a bitboard.
+        self.around = [
+            sum([1 << n for n in (cell, *neighbours)])
+            for cell, neighbours in enumerate(grid.neighbours)
+        ]
+        self.first_gains = [0] * len(numbers)  # on the empty board
+        for strip in grid.strips:
+            gains = first_gains(len(numbers[strip]), weights)
+            self.first_gains[strip] = map(add, self.first_gains[strip], gains)
         # No estimate is as large as this: a cell starts at most four lines.
         self.beyond_estimates = 8 * len(grid.locations) * max(map(abs, weights)) + 1
         self.never_hurts = weights[1] >= 0 and list(weights[1:]) == sorted(weights[1:])

@@ -38,6 +38,7 @@ class Threats:
         self.fours = Fours(lines, check)
         self._failed: Table[float] = Table(MOST_POSITIONS)  # stones → the depth that failed
         self._last_held: dict[int, int] = {}  # for each defending move, when it last held
+        self._winners: set[int] = set()  # attacking moves that have won somewhere
 
     def is_hopeless(self, attacker: Side, defender: Side) -> bool:
         """Has `attack` tried every threat, so that more depth would find nothing?"""
@@ -99,11 +100,12 @@ class Threats:
             return None
         for move in moves:
             if line := self.defend(*play(self.lines, attacker, defender, move), depth):
+                self._winners.add(move)
                 return move, *line
         return None
 
     def _likely_threats(self, attacker: Side, defender: Side) -> list[int]:
-        """The moves that make a three or a four, those in the most lines first.
+        """The moves that make a three or a four, first those in most lines or that won before.
 
         They come from lines, not neighbours, so they include cells that touch no stone.
         """
@@ -111,4 +113,6 @@ class Threats:
         for gap in self.lines.gaps(attacker[0], defender[0], 3):
             for move in bits(gap):
                 promise[move] = promise.get(move, 0) + 2
+        for move in self._winners.intersection(promise):
+            promise[move] += 10
         return sorted(promise, key=promise.__getitem__, reverse=True)

@@ -4,7 +4,6 @@ Compare `tuned_value` with `alphabeta_value` in search/textbook.py. This version
 ordinary positions, so it reports to hooks and calls whatever `moves` and `estimate` it is given.
 """
 
-from collections.abc import Hashable
 from typing import Any
 
 from gomoku_edu.engine.ordering import best_first, nudged
@@ -129,6 +128,6 @@ class TunedJob(RankedJob):
             entry = value, line[len(path) :], value <= alpha, value >= beta
             self._table.put(self._key(position, path), entry)
 
-    def _key(self, position: Position, path: Path) -> Hashable:
+    def _key(self, position: Position, path: Path) -> tuple[Any, ...]:
         last_move = getattr(position, "last_move", None) if self._by_last_move else None
         return position, len(path), last_move

@@ -73,30 +73,31 @@ def measure(board):
     row["depth 8"], _ = timed(SmartAI(board.to_move, 8).search, board)
     row["textbook"], book = timed(alphabeta, board, 4, moves=adjacent_moves, estimate=line_estimate)
     assert (fast.value, fast.move) == (book.value, book.move)
-    for peer in (peers.easyai, peers.open_spiel):
-        rules = peers.Rules(board)
-        row[peer.__name__], (value, move) = timed(peer, rules, 4)
-        assert (value, board.locations[move], rules.nodes) == (book.value, book.move, book.nodes)
+    for kind, rule_book in (("tuned", peers.Rules), ("plain", peers.PlainRules)):
+        for peer in (peers.easyai, peers.open_spiel):
+            rules = rule_book(board)
+            row[f"{peer.__name__} {kind}"], (value, move) = timed(peer, rules, 4)
+            found = value, board.locations[move], rules.nodes
+            assert found == (book.value, book.move, book.nodes)
     return row
 
 
 def summarise(title, rows):
-    print(title)
-    for name in ("depth 4", "first", "depth 8", "textbook"):
-        ratios = [min(row["easyai"], row["open_spiel"]) / row[name] for row in rows]
-        mean, low, high = geometric_mean(ratios), min(ratios), max(ratios)
-        seconds = geometric_mean(row[name] for row in rows)
-        print(
-            f"  {name:10} {seconds:8.4f} s {mean:8.2f}× the faster peer ({low:.2f} to {high:.2f})"
-        )
-    for name in ("easyai", "open_spiel"):
-        print(f"  {name:10} {geometric_mean(row[name] for row in rows):8.4f} s")
-    print(f"  depth 8 used at most {max(row['MB'] for row in rows):.0f} MB")
+    print(f"{title}: seconds, and how many times faster than the faster peer")
+    for name in rows[0]:
+        if name == "MB":
+            print(f"  depth 8 used at most {max(row[name] for row in rows):.0f} MB")
+            continue
+        text = f"  {name:16} {geometric_mean(row[name] for row in rows):8.4f} s"
+        for kind in ("tuned", "plain"):
+            ratios = [min(r[f"easyai {kind}"], r[f"open_spiel {kind}"]) / r[name] for r in rows]
+            text += f" | {kind} {geometric_mean(ratios):.2f} ({min(ratios):.2f}-{max(ratios):.2f})"
+        print(text)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--positions", type=int, default=6, help="for each size of board")
+    parser.add_argument("--positions", type=int, default=18, help="for each size of board")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--memory-of", nargs=2, help=argparse.SUPPRESS)
     arguments = parser.parse_args()

@@ -34,13 +34,27 @@ class Rules:
         taken = cells != 0
         return (self.touching[taken].any(axis=0) & ~taken).nonzero()[0].tolist()
 
+    def total(self, cells):
+        return int(np.add.reduce(self.worth.take(np.add.reduce(cells.take(self.lines)))))
+
     def score(self, cells, ply):
         """(the score, whether the game is over)."""
         self.nodes += 1
-        score = int(np.add.reduce(self.worth.take(np.add.reduce(cells.take(self.lines)))))
+        score = self.total(cells)
         if abs(score) > WON // 2:
             return (inf if score > 0 else -inf), True
         return (0, True) if ply == self.empties else (score, False)
+
+
+class PlainRules(Rules):
+    """The estimate as most people would write it in NumPy: count each side's marks per line."""
+
+    weights = np.array([0, 1, 10, 100, 1000, WON], dtype=np.int64)
+
+    def total(self, cells):
+        marks = cells[self.lines]
+        first, second = (marks == STONE[0]).sum(axis=0), (marks == STONE[1]).sum(axis=0)
+        return int(self.weights[first[second == 0]].sum() - self.weights[second[first == 0]].sum())
 
 
 class EasyGame(TwoPlayerGame):
