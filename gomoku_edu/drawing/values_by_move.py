@@ -31,10 +31,12 @@ class ValueChart(Chart):
         for side, tint in ((1, theme.X_TINT), (-1, theme.O_TINT)):
             ahead = [side * height >= 0 for height in heights]
             axes.fill_between(moves, heights, where=ahead, interpolate=True, color=tint, lw=0)
-        axes.plot(moves, heights, color=theme.INK, lw=1.4, marker="o" if last <= 60 else "", ms=2.5)
+        axes.plot(
+            moves, heights, color=theme.INK, lw=1.4, marker="o" if last <= 60 else "", ms=3.5, mew=0
+        )
         labelled = -math.inf
         for move in turning_points:
-            axes.plot(move, heights[move], "D", ms=7, color=theme.ACCENT, mec=theme.PAPER)
+            axes.plot(move, heights[move], "D", ms=7, color=theme.ACCENT, mew=0)
             if move - labelled > last * len(str(move)) / 40:  # closer numbers would overlap
                 labelled, above = move, heights[move] >= heights[move - 1]
                 axes.annotate(

@@ -1,0 +1,153 @@
+"""The replay panel, from Python and by clicking."""
+
+import threading
+from math import inf
+from xml.etree import ElementTree
+
+import pytest
+from playwright.sync_api import expect
+
+from gomoku_edu import (
+    Board,
+    Game,
+    Player,
+    Record,
+    SmartAI,
+    Tree,
+    adjacent_moves,
+    alphabeta,
+    line_estimate,
+    replay,
+)  # fmt: skip
+from gomoku_edu.records.review import turning_points
+
+MOVES = "e5 d4 f5 d5 g5 d3 d6 c4 h5 b4 i5"  # O blocks neither the three nor the four
+GAME = Record(Board(), MOVES, names=("<b>one</b>", "two"))
+
+
+def finished(source, **options):
+    panel = replay(source, **options)
+    assert panel.wait(60)
+    return panel
+
+
+@pytest.mark.parametrize("depth", [2, 3])
+def test_values_are_xs_with_the_horizon_after_the_same_player(depth):
+    boards = [Board.from_moves(GAME.moves[:number]) for number in range(12)]
+    expected = [
+        alphabeta(
+            board, depth - n % 2, Player.X, moves=adjacent_moves, estimate=line_estimate
+        ).value
+        for n, board in enumerate(boards)
+    ]
+    assert finished(GAME, depth=depth).values == expected
+
+
+def test_turning_points():
+    assert finished(GAME).turning_points[10] == "the search sees a win for X"
+    assert turning_points([0, inf, 5, -inf, inf], 5) == {
+        1: "the search sees a win for X",
+        2: "the search no longer sees a win for X",
+        3: "the search sees a win for O",
+        4: "the search sees a win for X",
+    }
+    assert list(turning_points([0, 499, 1100, 0, 700, -200], 5)) == [3, 4, 5]
+
+
+def test_a_game_a_file_and_a_list_can_be_replayed(tmp_path):
+    game = Game()
+    for move in GAME.moves:
+        game.submit_move(game.board.to_move, move)
+    for source in (game, GAME.save(tmp_path / "game.sgf"), str(tmp_path / "game.sgf"), [GAME]):
+        assert finished(source, depth=2).record == GAME
+
+
+@pytest.mark.parametrize(
+    "record",
+    [
+        Record(Board()),
+        Record(Board(), MOVES + " a1 a2"),
+        Record(GAME.board),
+        Record(Board(3, win_length=3), "b2 a1 c3 a3 a2 c2 b1 b3 c1"),
+        Record(Board.from_diagram("X....\n.....", win_length=4), "b2 c2"),
+    ],
+)
+def test_every_move_of_an_unusual_game_has_a_picture(record):
+    panel = finished(record, depth=2)
+    for number in range(len(panel.values)):
+        panel.go_to(number)
+    assert panel.board == record.board
+    still = ElementTree.fromstring(panel._repr_mimebundle_()["image/svg+xml"])
+    assert len(still.findall(".//{*}svg")) == 2  # the board and the chart
+
+
+def test_bad_input():
+    for source in (Board(), [], Game(Tree([1, 2])), None):
+        with pytest.raises(TypeError, match="replay takes"):
+            replay(source)
+    with pytest.raises(ValueError, match="depth"):
+        replay(GAME, depth=1)
+    with pytest.raises(ValueError, match="from 0 to 11"):
+        finished(GAME, depth=2).go_to(12)
+
+
+def test_stop_keeps_the_values_so_far_and_resume_finishes(monkeypatch):
+    search, reached, go_on = SmartAI.search, threading.Event(), threading.Event()
+
+    def held_up(ai, board):
+        if len(board.stones) == 4:
+            reached.set()
+            while not go_on.wait(0.01):
+                pass
+        return search(ai, board)
+
+    monkeypatch.setattr(SmartAI, "search", held_up)
+    panel = replay(GAME, depth=2)
+    assert reached.wait(60)
+    panel.stop()
+    assert panel.wait(0) and len(panel.values) == 4
+    go_on.set()
+    panel.resume()
+    assert panel.wait(60) and len(panel.values) == 12
+
+
+def test_stepping_in_jupyterlab(lab):
+    games = f"[Record(Board(), {MOVES!r}, names={GAME.names}), Record(Board(15))]"
+    output = lab.run(f"panel = replay({games})\npanel")
+    status = output.locator(".ge-status")
+    expect(output).to_contain_text("<b>one</b> (X) v two (O)")
+    output.get_by_role("button", name="Next").click()
+    expect(status).to_have_text("Move 1 of 11: X e5. O to move.")
+    output.get_by_role("slider").press("ArrowRight")
+    expect(status).to_contain_text("Move 2 of 11")
+    output.get_by_role("button", name="Move 10").click()
+    expect(output).to_contain_text("Depth 4 chooses i5 (the dot), value +∞ for X (X wins in 1 ply)")
+    expect(output.locator('[data-move="10"]')).to_be_attached()
+    assert lab.value("panel.move_number") == "10"
+    lab.run("panel.go_to(-1)")
+    expect(status).to_contain_text("X has won")
+    expect(output.get_by_role("button", name="Play on from here")).to_be_disabled()
+    output.get_by_label("Game").select_option(index=1)
+    expect(status).to_have_text("The start. X to move.")
+
+
+def test_stop_in_jupyterlab(lab):
+    output = lab.run(f"panel = replay(Record(Board(), {MOVES!r}), depth=20)\npanel")
+    expect(output).to_contain_text("of 12 positions")
+    output.get_by_role("button", name="Stop").click()
+    expect(output.get_by_role("button", name="Resume")).to_be_visible()
+    output.get_by_label("Depth").select_option("2")
+    expect(output).to_contain_text("Depth 2 chooses e5")
+    expect(output.get_by_role("button", name="Resume")).to_be_hidden()
+
+
+def test_exploring_and_playing_on_in_jupyterlab(lab):
+    output = lab.run(f"panel = replay(Record(Board(), {MOVES!r}), depth=2)\npanel.go_to(3)\npanel")
+    below = output.locator(".ge-panel .ge-panel")
+    output.get_by_role("button", name="Explore the search").click()
+    expect(below).to_be_visible()
+    output.get_by_role("button", name="Play on from here").click()
+    below.locator('[data-cell="d5"][data-stone=""]').click()
+    expect(below.locator('[data-stone="X"]')).to_have_count(3)  # SmartAI has answered
+    output.get_by_role("button", name="Close the panel below").click()
+    expect(below).to_have_count(0)
