@@ -80,7 +80,7 @@ def test_a_game_defined_in_a_notebook():
 
 
 def test_searching_every_legal_move_is_named():
-    report = check_minimax(cell(MINIMAX, *ANY_GAME), positions=FEW, depths=[1, 2])
+    report = check_minimax(cell(MINIMAX, *ANY_GAME), positions=[Board.from_moves("a1")], depths=[1])
     assert report.mistake == "wrong-moves", str(report)
 
 

@@ -95,6 +95,6 @@ class StepFinder:
         role = "MAX" if place.is_max else "MIN"
         choice = "largest" if place.is_max == (sign > 0) else "smallest"
         return (
-            f"{place.where} it is {place.position.to_move}'s turn ({role}), so the value is the "
-            f"{choice} of its moves': {right}. {yours}"
+            f"{place.where} it is {place.position.to_move}'s turn ({role}), so it takes the "
+            f"{choice} value of any move: {right}. {yours}"
         )
