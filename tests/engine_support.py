@@ -26,6 +26,7 @@ def interrupted(function, bytecodes):
             raise Stop
         return tracer
 
+    inspect.currentframe().f_trace_opcodes = True  # Python 3.12 needs this before settrace
     previous = sys.gettrace()
     sys.settrace(tracer)
     try:

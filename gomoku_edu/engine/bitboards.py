@@ -30,9 +30,8 @@ def number_of(bit: int) -> int:
 
 
 @lru_cache(maxsize=10_000)
-def numbers_in(cells: int) -> list[int]:
-    """The cell numbers. The list is shared, so do not change it."""
-    return [number_of(bit) for bit in bits(cells)]
+def numbers_in(cells: int) -> tuple[int, ...]:
+    return tuple(map(number_of, bits(cells)))
 
 
 class Lines:

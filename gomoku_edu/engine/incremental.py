@@ -87,7 +87,7 @@ class Snapshot:
                 wins = wins.union([cell + offset for offset in new_wins])
         new = Snapshot()
         new.seen = self.seen | patterns.around[cell]
-        new.moves = self.moves + numbers_in(new.seen ^ self.seen)
+        new.moves = [*self.moves, *numbers_in(new.seen ^ self.seen)]
         new.moves.remove(cell)
         new.patterns = patterns
         new.cells = cells[:cell] + mark + cells[cell + 1 :]

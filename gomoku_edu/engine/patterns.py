@@ -21,17 +21,17 @@ class Reading(NamedTuple):
     """What a stretch of cells says. Cells are counted from the start of the stretch."""
 
     estimate: int  # X's score minus O's
-    extra_gains: dict[str, list[int]]  # for each mark: each cell's gain, less its first gain
-    wins: dict[str, set[int]]  # for each mark, the cells that complete a line
+    extra_gains: dict[str, tuple[int, ...]]  # for each mark: each cell's gain, less its first gain
+    wins: dict[str, tuple[int, ...]]  # for each mark, the cells that complete a line
 
 
-@lru_cache(maxsize=10_000)
+@lru_cache(maxsize=2000)
 def read(stretch: str, weights: Weights) -> Reading:
     """Add up the lines of one stretch.
 
     >>> reading = read("XX..", (0, 1, 10, 100))
     >>> reading.estimate, reading.extra_gains["X"], reading.wins["X"]
-    (11, [-1, -2, 97, 8], {2})
+    (11, (-1, -2, 97, 8), (2,))
     """
     length, estimate = len(weights) - 1, 0
     first = [-gain for gain in first_gains(len(stretch), weights)]
@@ -52,7 +52,12 @@ def read(stretch: str, weights: Weights) -> Reading:
                 gains["O"][cell] += o_gain
                 if xs + os == length - 1:
                     wins["X" if xs else "O"].add(cell)
-    return Reading(estimate, gains, wins)
+    # Tuples of numbers cost the garbage collector nothing, so it does not stall a timed search.
+    return Reading(
+        estimate,
+        {mark: tuple(gains[mark]) for mark in OTHER},
+        {mark: tuple(wins[mark]) for mark in OTHER},
+    )
 
 
 @lru_cache(maxsize=256)
