@@ -144,7 +144,8 @@ class Lab:
             index = self.page.evaluate(
                 """source => {
                     const notebook = jupyterapp.shell.currentWidget.content;
-                    notebook.model.sharedModel.addCell({cell_type: "code", source, metadata: {trusted: true}});
+                    const cell = {cell_type: "code", source, metadata: {trusted: true}};
+                    notebook.model.sharedModel.addCell(cell);
                     return notebook.activeCellIndex = notebook.widgets.length - 1;
                 }""",
                 source,
@@ -174,5 +175,7 @@ class Lab:
     def theme(self, name):
         """Switch to "Light" or "Dark"."""
         self.command("apputils:change-theme", theme=f"JupyterLab {name}")
-        self.page.wait_for_selector(f'body[data-jp-theme-name="JupyterLab {name}"]')
+        self.page.wait_for_selector(
+            f'body[data-jp-theme-name="JupyterLab {name}"]', state="attached"
+        )
         self.page.wait_for_selector("#jupyterlab-splash", state="detached")

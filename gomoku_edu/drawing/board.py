@@ -139,7 +139,7 @@ class BoardSketch:
         for cell in board.winning_cells:
             self.shade(cell, theme.HIGHLIGHT, class_="ge-won")
         if board.last_move is not None:
-            edge = {"stroke": theme.INK, "stroke_width": 1.2 if self.cell > 16 else 0.7}
+            edge: dict[str, Any] = {"stroke": theme.INK, "stroke_width": 1.2 if self.cell > 16 else 0.7}
             self.shade(board.last_move, theme.HIGHLIGHT, class_="ge-last", **edge)
         for cell, player in stones.items():
             self.mark(cell, player, small=cell in numbered)

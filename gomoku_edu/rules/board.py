@@ -1,6 +1,7 @@
 """The board: one moment of a game, which never changes."""
 
 from collections.abc import Iterable
+from math import inf
 from typing import Any
 
 from gomoku_edu.rules.diagram import EMPTY, read_diagram, usual_mover, write_diagram
@@ -186,7 +187,7 @@ class Board:
             )
         if self._winner is None:
             return 0
-        return float("inf") if self._winner is as_player(player) else float("-inf")
+        return inf if self._winner is as_player(player) else -inf
 
     # Moving
 

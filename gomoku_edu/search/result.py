@@ -30,7 +30,7 @@ class SearchResult:
     ends_in: int | None = field(default=None, kw_only=True)
     position: Any = field(default=None, kw_only=True, repr=False, compare=False)
 
-    def __str__(self) -> str:
+    def _answer(self) -> str:
         move = (
             "No move" if self.move is None else f"Best move {move_name(self.position, self.move)}"
         )
@@ -38,9 +38,12 @@ class SearchResult:
         if self.ends_in and self.me:
             winner = self.me if self.value > 0 else self.me.opponent
             value += f": {winner} wins in {plies_text(self.ends_in)}"
+        return f"{move}, {value}"
+
+    def __str__(self) -> str:
         depth = "" if self.depth is None else f"depth {self.depth}"
         details = filter(None, [self.algorithm, depth, f"{self.nodes:,} nodes"])
-        return f"{move}, {value} ({', '.join(details)})"
+        return f"{self._answer()} ({', '.join(details)})"
 
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
         printer.text(str(self))

@@ -99,7 +99,7 @@ class Tree:
         return hash(self._path)
 
     def __repr__(self) -> str:
-        return f"Tree({_thaw(self._here)!r})"
+        return f"Tree({thaw(self._here)!r})"
 
     def __str__(self) -> str:
         return "\n".join(self._outline())
@@ -141,8 +141,9 @@ def _freeze(node: Any, path: tuple[int, ...], budget: Iterator[int]) -> Any:
     )
 
 
-def _thaw(node: Any) -> Any:
-    return [_thaw(child) for child in node] if isinstance(node, tuple) else node
+def thaw(node: Any) -> Any:
+    """Nested lists again, as the user wrote them."""
+    return [thaw(child) for child in node] if isinstance(node, tuple) else node
 
 
 def _name_nodes(whole: Any) -> dict[tuple[int, ...], str]:

@@ -105,4 +105,5 @@ def error_html(error: BaseException, heading: str = "") -> str:
             "Traceback (most recent call last):\n" + "".join(traceback.format_list(theirs)) + rest
         )
     details = f"<pre>{escape(rest)}</pre>" if rest else ""
-    return f'<div class="ge-error" role="alert"><b>{escape(heading)}</b> {escape(first)}{details}</div>'
+    headline = f"<b>{escape(heading)}</b> {escape(first)}"
+    return f'<div class="ge-error" role="alert">{headline}{details}</div>'

@@ -6,12 +6,10 @@ import time
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+from gomoku_edu.interrupts import Stopped, raise_in_thread
+
 T = TypeVar("T")
 TICK = 0.2  # seconds between progress reports
-
-
-class Stopped(BaseException):
-    """Raised inside work that has been stopped. `except Exception` does not catch it."""
 
 
 class Worker:
@@ -109,13 +107,9 @@ class _Task(threading.Thread):
             self.finished.set()
 
     def interrupt(self) -> None:
-        """Raise Stopped inside the thread: the only way to end a user's own endless loop."""
-        import ctypes
-
         for _ in range(20):  # a bare `except:` may swallow it
             if self.finished.is_set() or not self.is_alive():
                 break
-            thread, error = ctypes.c_ulong(self.ident or 0), ctypes.py_object(Stopped)
-            ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, error)
+            raise_in_thread(self, Stopped)
             self.join(TICK)
         self.finished.set()

@@ -1,0 +1,32 @@
+"""The line heuristic taken apart, for the views that show how a score adds up."""
+
+from collections import Counter, defaultdict
+from functools import lru_cache
+
+from gomoku_edu.rules.board import Board
+from gomoku_edu.rules.grid import Grid
+from gomoku_edu.rules.location import Line, Location
+from gomoku_edu.rules.player import Player
+
+
+def marked_lines(board: Board, player: Player) -> dict[Line, int]:
+    """The player's winnable lines that hold at least one mark, and how many marks each holds.
+
+    >>> Counter(marked_lines(Board.from_moves("a1 i9 b1"), Player.X).values())
+    Counter({1: 5, 2: 1})
+    """
+    through, stones = _lines_through(board._grid), board.stones
+    marks = {side: Counter[int]() for side in Player}
+    for cell, owner in stones.items():
+        marks[owner].update(through[cell])
+    mine, theirs = marks[player], marks[player.opponent]
+    return {board.lines[number]: mine[number] for number in sorted(mine) if number not in theirs}
+
+
+@lru_cache(maxsize=16)
+def _lines_through(grid: Grid) -> dict[Location, list[int]]:
+    through: dict[Location, list[int]] = defaultdict(list)
+    for number, line in enumerate(grid.lines):
+        for cell in line:
+            through[cell].append(number)
+    return through

@@ -1,0 +1,104 @@
+"""Is a value exact, or only a bound? And which earlier value made a cutoff safe?"""
+
+from math import inf
+from typing import Literal
+
+from gomoku_edu.search.values import value_text
+from gomoku_edu.tracing.log import NEVER, Log
+from gomoku_edu.tracing.scores import number_text, plain_text, score, score_for
+
+Bound = Literal["exact", "lower", "upper"]
+SIGN = {"exact": "", "lower": "≥ ", "upper": "≤ "}
+SMALL_SUBTREE = 200  # nodes; looking through more for a proof would slow each step down
+
+
+def bound(log: Log, node: int) -> Bound:
+    """ "lower" means that the true value may be higher, and "upper" that it may be lower."""
+    at_least, at_most = _proof(log, node)
+    return "exact" if at_least == at_most else "lower" if at_least else "upper"
+
+
+def value_label(log: Log, node: int) -> str:
+    """The node's value as it was returned, with ≤ or ≥ if it is only a bound."""
+    if log.valued_at(node) == NEVER:
+        return "?"
+    if log.watched:
+        before = log.position(node)
+        return SIGN[bound(log, node)] + plain_text(log.values[node], before)
+    value, kind = log.values[node], bound(log, node)
+    if value == {"lower": inf, "upper": -inf}.get(kind):
+        return value_text(value)  # a sure ending, though it may come sooner than was seen
+    return SIGN[kind] + number_text(value)
+
+
+def best_label(log: Log, node: int, child: int) -> str:
+    """What an unfinished node is known to be worth, given its best child so far."""
+    number = score_for(log, child, log.view(node))
+    if number is None:
+        return ""
+    # A child that is only a bound on the wrong side promises nothing yet.
+    at_least, at_most = _proof_for_parent(log, node, child)
+    if not (at_least if log.maximises(node) else at_most):
+        return ""
+    return ("≥ " if log.maximises(node) else "≤ ") + value_text(number)
+
+
+def bound_setter(log: Log, node: int) -> int | None:
+    """The finished node, higher up, whose value makes the rest of this node's moves pointless."""
+    other = log.position(node).to_move.opponent
+    best = log.best_child(node)
+    offered = None if best is None else score_for(log, best, other)
+    setter, highest = None, offered
+    for above in log.lineage(node)[:-1] if offered is not None else ():
+        rival = log.best_child(above, log.entered[node])
+        if rival is not None and log.position(above).to_move is other:
+            held = score_for(log, rival, other)
+            if held is not None and (held > highest or (setter is None and held >= highest)):
+                setter, highest = rival, held
+    return setter
+
+
+def _proof(log: Log, node: int) -> tuple[bool, bool]:
+    """Does the search show that the true value is at least, and at most, the one returned?"""
+    if node not in log.proofs:
+        log.proofs[node] = _work_out_proof(log, node)
+    return log.proofs[node]
+
+
+def _work_out_proof(log: Log, node: int) -> tuple[bool, bool]:
+    value, alpha, beta = score(log, node), log.alphas[node], log.betas[node]
+    if value is None or log.reason(node) in ("finished", "estimated"):
+        return True, True
+    if log.watched:
+        # The window of a student's function may be wrong, so only its tree is evidence.
+        at_least, at_most = _proof_from_children(log, node)
+        return at_least or value == -inf, at_most or value == inf
+    if alpha is None or beta is None:
+        return True, True
+    at_least, at_most = value > alpha or value == -inf, value < beta or value == inf
+    if at_least != at_most and log.has_children(node) and log.size(node) <= SMALL_SUBTREE:
+        low, high = _proof_from_children(log, node)
+        return at_least or low, at_most or high
+    return at_least, at_most
+
+
+def _proof_from_children(log: Log, node: int) -> tuple[bool, bool]:
+    """The mover is sure of the value if one child gives it, and no more if every child says so."""
+    value, view, maximises = score(log, node), log.view(node), log.maximises(node)
+    reached, unbeaten, seen = False, log.cut_at(node) == NEVER, []
+    for child in log.children(node):
+        if (number := score_for(log, child, view)) is None:
+            return True, True
+        seen.append(number)
+        at_least, at_most = _proof_for_parent(log, node, child)
+        high, low = at_least and number >= value, at_most and number <= value
+        reached |= high if maximises else low
+        unbeaten &= low if maximises else high
+    if not seen or (value != (max if maximises else min)(seen) and log.alphas[node] is None):
+        return True, True  # not minimax at all: show the value as it is
+    return (reached, unbeaten) if maximises else (unbeaten, reached)
+
+
+def _proof_for_parent(log: Log, node: int, child: int) -> tuple[bool, bool]:
+    at_least, at_most = _proof(log, child)
+    return (at_least, at_most) if log.view(child) is log.view(node) else (at_most, at_least)

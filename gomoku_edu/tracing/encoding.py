@@ -1,0 +1,157 @@
+"""Values, moves and positions as JSON, and back. Reading builds only our own plain types."""
+
+from dataclasses import dataclass
+from math import inf, isfinite
+from numbers import Integral, Real
+from typing import Any
+
+from gomoku_edu.rules.board import Board
+from gomoku_edu.rules.location import Location
+from gomoku_edu.rules.player import Player
+from gomoku_edu.rules.position import move_name
+from gomoku_edu.search.result import SearchResult
+from gomoku_edu.search.tree import Tree, thaw
+from gomoku_edu.search.values import Ending
+from gomoku_edu.tracing.scores import plain_text
+
+_FLOATS = {"inf": inf, "-inf": -inf, "nan": float("nan")}
+
+
+class Label(str):
+    """Stands for a value that was saved only as text."""
+
+    def __repr__(self) -> str:
+        return str(self)
+
+
+@dataclass(frozen=True)
+class LabelledPosition:
+    """Stands for a position of a user's own game in a loaded trace. Its moves are their names."""
+
+    label: str
+    to_move: Player
+    is_over: bool
+    moves: tuple[str, ...]
+
+    def legal_moves(self) -> list[str]:
+        return list(self.moves)
+
+    def __str__(self) -> str:
+        return self.label
+
+
+def write_value(value: Any, depth: int = 0) -> Any:
+    """
+    >>> write_value((-inf, Location(4, 4)))
+    {'tuple': ['-inf', {'cell': [4, 4]}]}
+    """
+    if value is None or type(value) in (int, bool):
+        return value
+    if isinstance(value, Ending):
+        return {"ending": [str(float(value)), value.plies, write_value(value.tiebreak)]}
+    if isinstance(value, Integral):
+        return int(value)
+    if isinstance(value, Real):
+        return float(value) if isfinite(value) else str(float(value))
+    if isinstance(value, Player):
+        return {"player": value.name}
+    if isinstance(value, Location):
+        return {"cell": [write_value(part) for part in value]}
+    if isinstance(value, SearchResult):
+        return {"result": {name: write_value(getattr(value, name)) for name in _RESULT_FIELDS}}
+    if isinstance(value, tuple | list) and depth < 4 and len(value) <= 1000:
+        parts = [write_value(part, depth + 1) for part in value]
+        return {"tuple" if isinstance(value, tuple) else "list": parts}
+    return {"text": value} if type(value) is str else {"label": plain_text(value)}
+
+
+def read_value(data: Any) -> Any:
+    if data is None or isinstance(data, int | float):
+        return data
+    if isinstance(data, str):
+        return _FLOATS[data]
+    [(kind, content)] = data.items()
+    return _READERS[kind](content)
+
+
+def _read_result(fields: dict[str, Any]) -> SearchResult:
+    result = SearchResult(**{name: read_value(fields[name]) for name in _RESULT_FIELDS})
+    expect(result.value, Real), expect(result.nodes, int), expect(result.me, Player | None)
+    expect(result.ends_in, int | None)
+    return result
+
+
+_RESULT_FIELDS = (
+    "value", "move", "principal_variation", "nodes", "algorithm", "depth", "me", "ends_in",
+)  # fmt: skip
+_READERS: dict[str, Any] = {
+    "ending": lambda e: Ending(_FLOATS[e[0]], expect(e[1], int), expect(read_value(e[2]), Real)),
+    "player": Player,
+    "cell": lambda parts: Location(*map(read_value, parts)),
+    "result": _read_result,
+    "tuple": lambda parts: tuple(map(read_value, parts)),
+    "list": lambda parts: list(map(read_value, parts)),
+    "text": lambda text: expect(text, str),
+    "label": lambda text: Label(expect(text, str)),
+}
+
+
+def is_built_in(position: Any) -> bool:
+    """Will our own Board or Tree play exactly as this position does?"""
+    rules = ("play", "legal_moves", "is_over", "to_move", "move_name")
+    return any(
+        isinstance(position, ours)
+        and all(getattr(type(position), n) is getattr(ours, n) for n in rules)
+        for ours in (Board, Tree)
+    )
+
+
+def write_position(position: Any, as_label: bool) -> dict[str, Any]:
+    if as_label:
+        moves = [] if position.is_over else position.legal_moves()
+        return {
+            "label": str(position)[:2000], "to_move": position.to_move.name,
+            "is_over": bool(position.is_over), "moves": [move_name(position, m) for m in moves],
+        }  # fmt: skip
+    if isinstance(position, Tree):
+        return {"tree": _write_branches(thaw(position._whole)), "path": position._path}
+    rows = [
+        position._cells[n : n + position.cols]
+        for n in range(0, len(position._cells), position.cols)
+    ]
+    return {
+        "board": rows, "win_length": position.win_length,
+        "to_move": position.to_move.name, "last_move": position.last_move,
+    }  # fmt: skip
+
+
+def read_position(data: dict[str, Any]) -> Any:
+    if "label" in data:
+        moves = tuple(expect(name, str) for name in data["moves"])
+        label = expect(data["label"], str)
+        return LabelledPosition(label, Player(data["to_move"]), bool(data["is_over"]), moves)
+    if "tree" in data:
+        tree = Tree(_read_branches(data["tree"]))
+        for move in data["path"]:
+            tree = tree.play(move)
+        return tree
+    board = Board.from_diagram(
+        data["board"], win_length=data["win_length"], to_move=data["to_move"]
+    )
+    board._last_move = data["last_move"] and board.locate(data["last_move"])
+    return board
+
+
+def expect(value: Any, kind: Any) -> Any:
+    """The value, if it is of this type."""
+    if not isinstance(value, kind):
+        raise TypeError(f"{value!r:.40} is of the wrong type")
+    return value
+
+
+def _write_branches(node: Any) -> Any:
+    return list(map(_write_branches, node)) if isinstance(node, list) else write_value(node)
+
+
+def _read_branches(node: Any) -> Any:
+    return list(map(_read_branches, node)) if isinstance(node, list) else read_value(node)

@@ -1,0 +1,74 @@
+"""How a traced search ended, and how to tell a beginner."""
+
+import traceback
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from gomoku_edu.interrupts import Stopped
+from gomoku_edu.tracing.log import Log
+from gomoku_edu.tracing.node import path_text
+
+PACKAGE = str(Path(__file__).parent.parent)
+STANDARD_LIBRARY = str(Path(traceback.__file__).parent)
+
+
+class RecordedError(Exception):
+    """Stands for the exception of a trace that was loaded from a file."""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """`cause` is what went wrong, `node` the moves that led there, and `place` the line."""
+
+    result: Any = None
+    error: BaseException | None = None
+    truncated: bool = False
+    cause: str = ""
+    node: str = ""
+    place: str = ""
+
+    @property
+    def message(self) -> str:
+        where = ", ".join(filter(None, [self.node, self.place]))
+        return f"{self.cause}\nWhere: {where}" if where else self.cause
+
+    def without_source(self) -> "Outcome":
+        return replace(self, place="")
+
+
+def ended_early(log: Log, node: int, error: BaseException | None, stop: list[str]) -> Outcome:
+    """The outcome of a search that reached a limit or raised, while it was at `node`."""
+    where = f"after {path_text(log, node)}" if node > 0 else "at the root"
+    place = _place(error) if error else ""
+    if stop:
+        return Outcome(None, None, True, stop[0], where, place)
+    assert error is not None and not isinstance(error, Stopped)
+    cause = error_text(error)
+    if isinstance(error, RecursionError):
+        cause += ". This looks like endless recursion: check that there is a base case."
+    return Outcome(None, error, False, cause, where, place)
+
+
+def error_text(error: BaseException) -> str:
+    """The exception's type, and the first line of its message."""
+    if isinstance(error, RecordedError):
+        return str(error)
+    first_line = str(error).strip().partition("\n")[0][:500]
+    return type(error).__name__ + (f": {first_line}" if first_line else "")
+
+
+def is_users_file(filename: str) -> bool:
+    """Is this neither our package, nor Python's own library, nor an installed one?"""
+    installed = filename.startswith((PACKAGE, STANDARD_LIBRARY, "<frozen"))
+    return not installed and "site-packages" not in filename
+
+
+def _place(error: BaseException) -> str:
+    """The last line of the user's own code that was running."""
+    frames = [f for f in traceback.extract_tb(error.__traceback__) if is_users_file(f.filename)]
+    if not frames:
+        return ""
+    last = frames[-1]
+    named = next((f.name for f in reversed(frames) if not f.name.startswith("<")), last.name)
+    return f"in {named}, line {last.lineno}" + (f": {last.line[:120]}" if last.line else "")

@@ -1,0 +1,92 @@
+"""The hooks that write a search into a Log."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from gomoku_edu.interrupts import Stopped
+from gomoku_edu.search.hooks import LeafReason, Path, SearchHooks, SearchInfo
+from gomoku_edu.tracing.limits import NODES_THROUGH_HOOKS, Limits, limit_reached
+from gomoku_edu.tracing.log import BETTER, CUTOFF, ENTER, LEAF, LEAVE, LISTED, NEVER, Log
+from gomoku_edu.tracing.source import source_of
+
+
+class Recorder(SearchHooks):
+    """Each hook runs millions of times, so it appends to the columns and calls nothing else."""
+
+    def __init__(self, limits: Limits) -> None:
+        self.log = Log()
+        self.node = NEVER  # the one being searched
+        self.stop: list[str] = []
+        self.searches = 0
+        self._most_nodes, self._most_steps = limits._counts(NODES_THROUGH_HOOKS)
+        self._deepest = limits.depth
+
+    def start(self, info: SearchInfo) -> None:
+        self.log, self.node, self.searches = Log(), NEVER, self.searches + 1
+        self.log.algorithm, self.log.depth, self.log.me = info.algorithm, info.depth, info.me
+        if info.function is not None:
+            self.log.sources.append(source_of(info.function.__code__))
+
+    def enter(
+        self, position: Any, path: Path, depth: float, alpha: float | None, beta: float | None
+    ) -> None:
+        log = self.log
+        node, step = len(log.moves), len(log.kinds)
+        if node >= self._most_nodes or step >= self._most_steps or len(path) > self._deepest:
+            most = self._most_nodes, self._most_steps, self._deepest
+            self.stop.append(limit_reached((node, step, len(path)), most))
+            raise Stopped
+        if self.node == NEVER:
+            if node:
+                raise ValueError(
+                    "A trace holds one search, but the hooks were given a second root."
+                )
+            log.positions[0] = position
+        log.parents.append(self.node)
+        log.entered.append(step)
+        log.left.append(NEVER)
+        log.moves.append(path[-1] if path else None)
+        log.alphas.append(alpha)
+        log.betas.append(beta)
+        log.values.append(None)
+        log.details.append(None)
+        log.kinds.append(ENTER)
+        log.nodes.append(node)
+        self.node = node
+
+    def moves_listed(self, position: Any, moves: Sequence[Any]) -> None:
+        log = self.log
+        log.details[self.node] = tuple(moves)
+        log.kinds.append(LISTED)
+        log.nodes.append(self.node)
+
+    def leaf(self, position: Any, value: float, reason: LeafReason) -> None:
+        log = self.log
+        log.values[self.node], log.details[self.node] = value, reason
+        log.kinds.append(LEAF)
+        log.nodes.append(self.node)
+
+    def better_move(self, position: Any, move: Any, value: float) -> None:
+        self.log.kinds.append(BETTER)
+        self.log.nodes.append(self.node)
+
+    def cutoff(self, position: Any, skipped: Sequence[Any]) -> None:
+        if skipped:  # a cutoff after the last move saves nothing, so it is no step
+            self.step(CUTOFF)
+
+    def leave(self, position: Any, value: float) -> None:
+        log, node = self.log, self.node
+        log.values[node], log.left[node] = value, len(log.kinds)
+        log.kinds.append(LEAVE)
+        log.nodes.append(node)
+        self.node = log.parents[node]
+
+    def step(self, kind: int) -> None:
+        """A step of the current node that stores nothing else."""
+        self.log.kinds.append(kind)
+        self.log.nodes.append(self.node)
+
+
+def unlimited_recorder() -> Recorder:
+    """For copying a search that has already run into a Log."""
+    return Recorder(Limits(nodes=2**31 - 1, steps=2**31 - 1))

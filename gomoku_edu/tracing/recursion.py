@@ -1,0 +1,94 @@
+"""Which of a student's functions are the search? Those that can end up calling themselves.
+
+This reads the names that each function uses, so it also works when the search is too
+shallow to recurse: max_value names min_value, which names max_value.
+"""
+
+import functools
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from types import CodeType, FrameType, FunctionType, MethodType
+from typing import Any, NamedTuple
+
+from gomoku_edu.tracing.source import nested_code
+
+
+class Reach(NamedTuple):
+    """What a function can get to, through the functions that it names."""
+
+    itself: bool
+    plays: bool  # does any of them call `play`?
+    codes: frozenset[CodeType]
+    warm_caches: tuple[str, ...]
+
+
+def reach_of(frame: FrameType, is_users: Callable[[str], bool]) -> Reach:
+    """Follow the names from a function that is just starting."""
+    own = frame.f_code
+    # A method is named through an object, so look for names on the arguments too.
+    owners = list(frame.f_locals.values())
+    waiting = list(_named(own, frame.f_locals, frame.f_globals, owners))
+    seen: dict[int, Any] = {}  # holding each thing keeps its id its own
+    codes = set()
+    while waiting:
+        thing = waiting.pop()
+        if id(thing) in seen:
+            continue
+        seen[id(thing)] = thing
+        if type(thing) is FunctionType and is_users(thing.__code__.co_filename):
+            codes.add(thing.__code__)
+            waiting += _named(thing.__code__, _closure(thing), thing.__globals__, owners)
+        waiting += _wrapped(thing)
+    plays = any("play" in _names(code) for code in {own, *codes})
+    warm = tuple(thing.__name__ for thing in seen.values() if is_warm_cache(thing))
+    return Reach(own in codes, plays, frozenset(codes), warm)
+
+
+def is_warm_cache(function: Any) -> bool:
+    cached = isinstance(function, functools._lru_cache_wrapper)
+    return cached and function.cache_info().currsize > 0
+
+
+def _names(code: CodeType) -> set[str]:
+    return {name for each in nested_code(code) for name in each.co_names}
+
+
+def _named(
+    code: CodeType, local: Mapping[str, Any], module: Mapping[str, Any], owners: list[Any]
+) -> Iterator[Any]:
+    names = _names(code)
+    direct = [*local.values(), *(module[name] for name in names if name in module)]
+    yield from direct
+    for owner in [*owners, *direct]:
+        for namespace in _namespaces(owner):
+            yield from (namespace[name] for name in names if name in namespace)
+
+
+def _namespaces(owner: Any) -> Iterable[Mapping[str, Any]]:
+    """Where `owner.name` would be found, read without running any property."""
+    if isinstance(owner, type):
+        return map(vars, owner.__mro__)
+    own = [getattr(owner, "__dict__", {})] if type(owner).__dictoffset__ else []
+    return [*own, *map(vars, type(owner).__mro__)]
+
+
+def _closure(function: FunctionType) -> dict[str, Any]:
+    found = {}
+    for name, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
+        try:
+            found[name] = cell.cell_contents
+        except ValueError:  # not assigned yet
+            continue
+    return found
+
+
+def _wrapped(thing: Any) -> list[Any]:
+    """The functions inside a method, a decorator, a partial, or a small table of functions."""
+    if isinstance(thing, MethodType | staticmethod | classmethod):
+        return [thing.__func__]
+    if isinstance(thing, functools.partial):
+        return [thing.func]
+    if isinstance(thing, FunctionType | functools._lru_cache_wrapper):
+        return [thing.__wrapped__] if hasattr(thing, "__wrapped__") else []
+    if type(thing) in (dict, list, tuple) and len(thing) <= 8:
+        return list(filter(callable, thing.values() if isinstance(thing, dict) else thing))
+    return [vars(type(thing))["__call__"]] if "__call__" in vars(type(thing)) else []

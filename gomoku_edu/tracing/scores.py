@@ -1,0 +1,95 @@
+"""Reading what a function returned. A student's may be a score, a move or a pair."""
+
+from math import inf
+from numbers import Real
+from typing import Any
+
+from gomoku_edu.rules.board import Board
+from gomoku_edu.rules.location import Location
+from gomoku_edu.rules.player import Player
+from gomoku_edu.rules.position import move_name
+from gomoku_edu.search.result import SearchResult
+from gomoku_edu.search.values import Ending, value_text
+from gomoku_edu.tracing.log import Log
+
+
+def is_number(value: Any) -> bool:
+    if type(value) is int:
+        return True
+    return isinstance(value, Real) and not isinstance(value, bool) and value == value
+
+
+def score_in(returned: Any, slot: int = 0) -> Any:
+    """The score inside a returned value, or None. `slot` chooses between two numbers.
+
+    >>> score_in(3), score_in((Location(4, 4), 7)), score_in(Location(4, 4))
+    (3, 7, None)
+    """
+    if isinstance(returned, SearchResult):
+        return returned.value
+    if isinstance(returned, tuple | list) and not isinstance(returned, Location):
+        numbers = [part for part in returned[:4] if is_number(part)]
+        return numbers[slot] if numbers else None
+    return returned if is_number(returned) else None
+
+
+def score(log: Log, node: int) -> Any:
+    """The node's score as its own call saw it, or None."""
+    return score_in(log.values[node], log.score_slot) if log.watched else log.values[node]
+
+
+def score_for(log: Log, node: int, player: Player) -> Any:
+    """The node's score from this player's side, or None."""
+    number = score(log, node)
+    if number is None or log.view(node) is player:
+        return number
+    if isinstance(number, Ending):
+        return Ending(-number, number.plies, -number.tiebreak)
+    return -number
+
+
+def number_text(number: float) -> str:
+    """Like `value_text`, but a win or loss with a known distance says it."""
+    if isinstance(number, Ending) and number.plies > 0:
+        return f"{value_text(number)} in {number.plies}"
+    return value_text(number)
+
+
+def plain_text(value: Any, position: Any = None, nested: bool = False) -> str:
+    """Any value in a few characters, with cells called by their names.
+
+    >>> plain_text((-inf, Location(4, 4)), Board())
+    '(−∞, e5)'
+    """
+    if is_number(value):
+        return number_text(value)
+    if isinstance(value, Player):
+        return value.name
+    if isinstance(value, SearchResult):
+        return value_text(value.value)
+    if isinstance(value, Location):
+        on_board = isinstance(position, Board) and value in position._grid.index
+        return move_name(position, value) if on_board else str(tuple(value))
+    if isinstance(value, tuple | list | set | frozenset | dict):
+        if nested or len(value) > 4 or not isinstance(value, tuple | list):
+            return f"[{len(value)} item{'' if len(value) == 1 else 's'}]"
+        inside = ", ".join(plain_text(part, position, nested=True) for part in value)
+        return f"({inside})" if isinstance(value, tuple) else f"[{inside}]"
+    try:
+        text = " ".join(repr(value)[:200].split())
+    except Exception:
+        text = f"<{type(value).__name__}>"
+    return text if len(text) <= 40 else text[:39] + "…"
+
+
+def is_win(log: Log, node: int) -> bool:
+    """Has the player to move here found a value that nothing can beat?"""
+    return bool(score_for(log, node, log.position(node).to_move) == inf)
+
+
+def move_text(log: Log, node: int) -> str:
+    """The name of the move that led to a node."""
+    before, move = log.position(log.parents[node]), log.moves[node]
+    if move is None and node in log.positions:
+        return "no move" if log.positions[node] == before else "?"
+    return move_name(before, move)

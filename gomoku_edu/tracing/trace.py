@@ -1,0 +1,168 @@
+"""A search that has been recorded."""
+
+from collections.abc import Iterable, Iterator
+from copy import copy
+from pathlib import Path
+from typing import Any
+
+from gomoku_edu.files import FilePath, write_new
+from gomoku_edu.rules.location import split_moves
+from gomoku_edu.search.result import SearchResult
+from gomoku_edu.tracing import storage
+from gomoku_edu.tracing.bounds import value_label
+from gomoku_edu.tracing.log import Log
+from gomoku_edu.tracing.node import Node, path_text
+from gomoku_edu.tracing.outcome import Outcome
+from gomoku_edu.tracing.scores import move_text, plain_text
+from gomoku_edu.tracing.source import Source
+
+
+class Trace:
+    """What `trace(...)` returns. Its length is its number of nodes; looping over it gives them.
+
+    >>> from gomoku_edu import Tree, alphabeta, trace
+    >>> searched = trace(alphabeta, Tree([[3, 12, 8], [2, 4, 6], [14, 5, 2]]))
+    >>> len(searched), searched.result.value
+    (11, 3)
+    >>> searched.node("a2 c1")
+    <Node a2 c1: 2>
+    """
+
+    def __init__(self, log: Log, outcome: Outcome) -> None:
+        self._log, self._outcome = log, outcome
+
+    @property
+    def result(self) -> Any:
+        """What the function returned, or None if it never did."""
+        return self._outcome.result
+
+    @property
+    def error(self) -> BaseException | None:
+        """The exception that ended the search, if one did."""
+        return self._outcome.error
+
+    @property
+    def truncated(self) -> bool:
+        """Did a limit end the search?"""
+        return self._outcome.truncated
+
+    @property
+    def message(self) -> str:
+        """Why and where the search ended early, or anything else that you should know."""
+        return self._outcome.message
+
+    @property
+    def algorithm(self) -> str:
+        """The name of the algorithm, or of your function."""
+        return self._log.algorithm
+
+    @property
+    def depth(self) -> int | None:
+        """The depth limit, if there was one and it is known."""
+        return self._log.depth
+
+    @property
+    def steps(self) -> int:
+        """How many steps `explore` takes to go through it."""
+        return len(self._log.kinds)
+
+    @property
+    def root(self) -> Node:
+        return Node(self._log, 0)
+
+    def node(self, moves: "str | Iterable[Any] | Node") -> Node:
+        """The node that these moves lead to, such as "e6 d4" or [0, 2]."""
+        if isinstance(moves, Node):
+            return moves if moves._log.kinds is self._log.kinds else self.node(moves.path)
+        if not isinstance(moves, Iterable):
+            raise TypeError(f'Name a node by its moves, like "e6 d4" or a list, not {moves!r}.')
+        here = 0
+        for move in moves.replace(",", " ").split() if isinstance(moves, str) else moves:
+            here = self._follow(here, move)
+        return Node(self._log, here)
+
+    def _follow(self, node: int, move: Any) -> int:
+        log = self._log
+        children = list(log.children(node))
+        for child in children:
+            if log.moves[child] == move or move_text(log, child).lower() == str(move).lower():
+                return child
+        if isinstance(move, str) and len(joined := split_moves(move)) > 1:
+            return self._follow(self._follow(node, joined[0]), "".join(joined[1:]))
+        visited = ", ".join(move_text(log, child) for child in children) or "none"
+        raise ValueError(
+            f"The search did not visit {move!r} from {path_text(log, node)}. "
+            f"The moves that it visited there: {visited}."
+        )
+
+    def save(self, path: FilePath, *, overwrite: bool = False) -> Path:
+        """Write the trace as JSON."""
+        return write_new(path, self.to_json(), overwrite=overwrite)
+
+    @classmethod
+    def load(cls, path: FilePath) -> "Trace":
+        """Read a saved trace. No code is run, so your own game's positions come back as labels."""
+        return cls(*storage.read_file(Path(path).expanduser()))
+
+    def to_json(self) -> str:
+        """The text that `save` writes."""
+        return storage.write(self._log, self._outcome)
+
+    @classmethod
+    def from_json(cls, text: str) -> "Trace":
+        """Read the text that `to_json` gave."""
+        return cls(*storage.read(text))
+
+    def without_source(self) -> "Trace":
+        """The same search with its code and variables hidden, for sharing a model answer."""
+        log = copy(self._log)
+        log.sources = [Source(source.name, 0, ()) for source in log.sources]
+        log.calls, log.callers = (
+            [tuple(call._replace(line=0, variables=()) for call in calls) for calls in column]
+            for column in (log.calls, log.callers)
+        )
+        return Trace(log, self._outcome.without_source())
+
+    def __len__(self) -> int:
+        return len(self._log.parents)
+
+    def __iter__(self) -> Iterator[Node]:
+        return (Node(self._log, index) for index in range(len(self)))
+
+    def __repr__(self) -> str:
+        return f"<Trace of {headline(self)}>" + (f"\n{self.message}" if self.message else "")
+
+    def _repr_svg_(self) -> str:
+        from gomoku_edu.drawing.tree import draw_tree
+
+        return draw_tree(self).svg
+
+    def _repr_html_(self) -> str:
+        from gomoku_edu.drawing.tree import draw_tree
+
+        return draw_tree(self)._repr_html_()
+
+
+def title(trace: Trace) -> str:
+    """Which search this is: its algorithm and its depth."""
+    return trace.algorithm + ("" if trace.depth is None else f", depth {trace.depth}")
+
+
+def headline(trace: Trace) -> str:
+    """The title, the size and the answer."""
+    log, result = trace._log, trace.result
+    size = f"{title(trace)} · {len(trace):,} node{'' if len(trace) == 1 else 's'}"
+    if trace.error or trace.truncated:
+        return f"{size} · unfinished"
+    if isinstance(result, SearchResult):
+        return f"{size} · {result._answer()}"
+    answer = value_label(log, 0) if result is log.values[0] else plain_text(result, log.position(0))
+    return f"{size} · returns {answer}"
+
+
+def check_trace(trace: object, function: str) -> None:
+    if not isinstance(trace, Trace):
+        raise TypeError(
+            f"{function} takes a Trace, not a {type(trace).__name__}. Record one first, as in "
+            f"{function}(trace(alphabeta, tree)) or {function}(trace(ai.search, board))."
+        )
