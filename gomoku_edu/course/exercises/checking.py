@@ -1,0 +1,61 @@
+"""Finding an exercise's check, and giving its verdict."""
+
+import inspect
+import re
+from collections.abc import Callable
+from importlib import import_module
+from typing import Any
+
+from gomoku_edu.course.exercises.verdict import NotAttempted, Verdict, Wrong
+from gomoku_edu.feedback.judge import is_stub
+from gomoku_edu.feedback.report import Report
+
+Check = Callable[[Any], str | Report]
+
+
+def check_exercise(name: str, answer: Any) -> Verdict:
+    """Check your answer to one of the lessons' exercises. The verdict shows itself.
+
+    >>> check_exercise("3.2", ...)
+    Exercise 3.2: not attempted yet.
+    Replace each `...` with your answer, and run this cell again. ...
+    """
+    name = str(name)
+    check = _find(name)
+    try:
+        _require_an_attempt(answer)
+        result = check(answer)
+    except NotAttempted as blank:
+        return Verdict(name, "waiting", str(blank))
+    except Wrong as wrong:
+        return Verdict(name, "failed", wrong.message, wrong.position, wrong.code)
+    if isinstance(result, str):
+        return Verdict(name, "passed", result)
+    if result.mistake == "not-attempted":
+        return Verdict(name, "waiting", str(NotAttempted()))
+    return Verdict(name, "passed" if result.passed else "failed", report=result)
+
+
+def _find(name: str) -> Check:
+    if not (found := re.fullmatch(r"([1-8])\.\w{1,3}", name)):
+        raise ValueError(
+            f"There is no exercise {name!r:.40}. Give the number from the exercise's heading, "
+            'then your answer, as in check_exercise("3.2", my_minimax).'
+        )
+    checks: dict[str, Check] = import_module(f"{__package__}.lesson{found[1]}").EXERCISES
+    if name not in checks:
+        raise ValueError(f"There is no exercise {name}. Lesson {found[1]} has {', '.join(checks)}.")
+    return checks[name]
+
+
+def _require_an_attempt(answer: Any) -> None:
+    if isinstance(answer, dict | list | tuple):
+        parts = answer.values() if isinstance(answer, dict) else answer
+        blanks = [part is ... or is_stub(part) for part in parts]
+        if any(blanks):
+            raise NotAttempted("" if all(blanks) else "Some parts are still `...`.")
+    elif inspect.isclass(answer):
+        if blank := [name for name, method in vars(answer).items() if is_stub(method)]:
+            raise NotAttempted(f"Still to write: `{'`, `'.join(blank)}`.")
+    elif answer is None or answer is ... or is_stub(answer):
+        raise NotAttempted

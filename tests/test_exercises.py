@@ -1,0 +1,103 @@
+"""Every exercise of every lesson, with its stub and its solution taken from the notebook itself."""
+
+import ast
+import re
+from dataclasses import dataclass, field
+from importlib import import_module
+from pathlib import Path
+from textwrap import dedent
+
+import nbformat
+import pytest
+
+from gomoku_edu.course.exercises import check_exercise
+from gomoku_edu.course.lessons import lessons_folder
+
+LESSONS = sorted(lessons_folder().glob("0[1-8]-*.ipynb"))
+WRONG = {
+    name: answers
+    for file in sorted(Path(__file__).parent.glob("wrong_answers_*.py"))
+    for name, answers in import_module(file.stem).WRONG.items()
+}
+
+
+@dataclass
+class Exercise:
+    before: list  # the earlier code that an answer may build on
+    stub: str
+    check: str
+    folded: dict = field(default_factory=dict)
+
+    @property
+    def solution(self):
+        return re.search(r"```python\n(.*?)```", self.folded["solution"], re.DOTALL)[1]
+
+    def verdict(self, answer):
+        names = {"__name__": "__main__"}
+        for source in [*self.before, self.stub, dedent(answer)]:
+            exec(source, names)
+        return eval(self.check, names)
+
+
+def read_exercises(lesson):
+    found, before, latest = {}, [], None
+    for cell in nbformat.read(lesson, 4).cells:
+        tags = cell.metadata.get("tags", [])
+        if "exercise" in tags:
+            *stub, check = ast.parse(cell.source).body
+            [name] = re.findall(r'check_exercise\(\s*"(.*?)"', cell.source)
+            source = "\n".join(map(ast.unparse, stub))
+            found[name] = latest = Exercise(list(before), source, ast.unparse(check.value))
+        elif "hint" in tags:
+            latest.folded["hint"] = cell.source
+        elif "solution" in tags:
+            latest.folded["solution"] = cell.source
+            before += [latest.stub, latest.solution]
+        elif "setup" in tags:
+            before.append(cell.source)
+    return found
+
+
+BY_LESSON = {lesson: read_exercises(lesson) for lesson in LESSONS}
+EXERCISES = {name: each for found in BY_LESSON.values() for name, each in found.items()}
+
+
+@pytest.mark.parametrize("name", EXERCISES)
+def test_the_folded_solution_passes(name):
+    verdict = EXERCISES[name].verdict(EXERCISES[name].solution)
+    assert verdict.passed, verdict
+    assert 'data-verdict="passed"' in verdict._repr_html_()
+
+
+@pytest.mark.parametrize("name", EXERCISES)
+def test_the_untouched_stub_is_not_attempted(name):
+    verdict = EXERCISES[name].verdict("")
+    assert not verdict.passed and not verdict.attempted, verdict
+    assert "not attempted yet" in str(verdict)
+
+
+@pytest.mark.parametrize(
+    ("name", "answer", "words"),
+    [
+        pytest.param(name, answer, words, id=f"{name}-{n}")
+        for name in EXERCISES
+        for n, (answer, words) in enumerate(WRONG.get(name, []))
+    ],
+)
+def test_a_wrong_answer_fails_and_is_told_why(name, answer, words):
+    verdict = EXERCISES[name].verdict(answer)
+    assert verdict.attempted and not verdict.passed, verdict
+    assert words in " ".join(str(verdict).split())
+
+
+@pytest.mark.parametrize("lesson", LESSONS, ids=lambda lesson: lesson.stem)
+def test_a_lesson_has_all_its_parts(lesson):
+    exercises, cells = BY_LESSON[lesson], nbformat.read(lesson, 4).cells
+    checks = import_module(f"gomoku_edu.course.exercises.lesson{lesson.name[1]}").EXERCISES
+    assert list(exercises) == list(checks) and len(exercises) >= 3
+    for name, exercise in exercises.items():
+        assert WRONG.get(name), f"{name} has no wrong answer to test"
+        assert all(exercise.folded[part].startswith("<details>") for part in ("hint", "solution"))
+    prose = "\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
+    assert "?" in cells[0].source and "**Predict.**" in prose and "## Recap" in prose
+    assert not any(cell.get("outputs") for cell in cells)
