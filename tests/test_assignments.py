@@ -1,0 +1,239 @@
+"""The four assignments, and a fifth made from the template, through real nbgrader and ours."""
+
+import re
+import subprocess
+import symtable
+import sys
+
+import pytest
+from classroom import (
+    copy_course,
+    filled_in,
+    grade,
+    gradebook,
+    hand_in,
+    page,
+    read,
+    solutions,
+    write,
+)
+from nbgrader.api import Gradebook
+
+from gomoku_edu import Board, DumbAI, Player, alphabeta, tournament
+from gomoku_edu.cli import main
+from gomoku_edu.course.assignments import (
+    hidden_seed,
+    personal_board,
+    personal_tree,
+    urgent_boards,
+)
+from gomoku_edu.course.assignments.install import SOURCES
+
+# What the tests are worth, and what the written answer is.
+POINTS = {
+    "gomoku1-moves": (22, 3),
+    "gomoku2-heuristic": (22, 3),
+    "gomoku3-minimax": (22, 3),
+    "gomoku4-alphabeta": (22, 3),
+    "fifth": (8, 2),
+}
+
+
+@pytest.fixture(scope="module")
+def course(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("assignments") / "course"
+    assert main(["assignments", str(folder)]) == 0
+    assert main(["assignments", str(folder), "--new", "fifth"]) == 0
+    return folder
+
+
+def nbgrader(course, *arguments):
+    done = subprocess.run(
+        [sys.executable, "-m", "nbgrader", *arguments], cwd=course, capture_output=True, check=False
+    )
+    assert done.returncode == 0, done.stderr.decode(errors="replace")
+
+
+def test_nbgrader_gives_the_solution_full_marks_and_the_blank_none(course, tmp_path):
+    course = copy_course(course, tmp_path / "course")
+    for name in POINTS:
+        hand_in(course, "solution", filled_in(course, name, solutions(course, name)), name)
+        hand_in(course, "blank", filled_in(course, name, {}), name)
+    nbgrader(course, "autograde", "*", "--Execute.timeout=300")
+    with Gradebook(f"sqlite:///{course / 'gradebook.db'}") as book:
+        for name, (tests, written) in POINTS.items():
+            solution, blank = (book.find_submission(name, who) for who in ("solution", "blank"))
+            assert (solution.score, solution.max_score) == (tests, tests + written), name
+            assert (blank.score, blank.needs_manual_grade) == (0, False), name
+            (essay,) = (mark for mark in solution.notebooks[0].grades if mark.needs_manual_grade)
+            essay.manual_score = written
+            book.db.commit()
+            assert solution.score == solution.max_score
+    for name in POINTS:  # the pictures work too
+        cells = read(course / f"autograded/solution/{name}/{name}.ipynb")["cells"]
+        assert not [o for c in cells for o in c.get("outputs", []) if o["output_type"] == "error"]
+
+
+@pytest.mark.parametrize(
+    ("name", "slips", "lost", "mistakes"),
+    [
+        (
+            "gomoku1-moves",
+            {
+                "moves-answer": ("for c in (-1, 0, 1)", "for c in (-1, 0, 1) if r * c == 0"),
+                "careful-answer": ("(self.me, self.me.opponent)", "[self.me]"),
+            },
+            12,
+            "four-neighbours misses-block",
+        ),
+        (
+            "gomoku2-heuristic",
+            {
+                "estimate-answer": ("board.lines", "all_lines(board.rows, board.cols)"),
+                "lines-answer": (", (1, -1)]", "]"),
+            },
+            13,
+            "missed-diagonal other",
+        ),
+        (
+            "gomoku3-minimax",
+            {
+                "minimax-answer": ("depth == 0", "depth <= 1"),
+                "values-by-hand-answer": ("me=Player.X", "me=Player.O"),
+            },
+            11,
+            "depth-off-by-one slip-by-hand",
+        ),
+        (
+            "gomoku4-alphabeta",
+            {"alphabeta-answer": ("break", "pass")},
+            8,
+            "no-cutoff",
+        ),
+    ],
+)
+def test_a_slip_costs_its_own_question_and_is_named(course, tmp_path, name, slips, lost, mistakes):
+    course = copy_course(course, tmp_path / "course")
+    answers = solutions(course, name)
+    for cell, (right, wrong) in slips.items():
+        assert right in answers[cell]
+        answers[cell] = answers[cell].replace(right, wrong)
+    hand_in(course, "student-001", filled_in(course, name, answers), name)
+    hand_in(course, "blank", filled_in(course, name, {}), name)
+    assert grade(course, "--seconds", 300, assignment=name[:7]) == 0
+    rows = gradebook(course, name)
+    assert (int(rows["student-001"]["total"]), rows["blank"]["total"]) == (22 - lost, "0")
+    assert rows["student-001"]["mistakes"] == mistakes
+    assert "hidden_seed" not in page(course, "student-001", name)
+    if name == "gomoku4-alphabeta":
+        bots = course / "reports" / name / "bots"
+        assert [file.name for file in bots.iterdir()] == ["student-001.py"]
+        result = tournament([bots, DumbAI], openings=1, seconds=10, progress=False)
+        assert all(game.board.winner for game in result.games)  # nobody forfeited
+
+
+def test_a_question_by_hand_is_marked_for_the_id_on_the_roster(course, tmp_path):
+    course = copy_course(course, tmp_path / "course")
+    ids = ["student-001", *(f"student-{n:03}" for n in range(2, 9))]
+    best = {id: f"a{alphabeta(personal_tree(id, 'best move')).move + 1}" for id in ids}
+    friend = next(id for id in ids if best[id] != best["student-001"])
+    answers = {
+        "student-id": 'student_id = "Student-001"',
+        "best-move-answer": f"best_move = {best['student-001']!r}",
+    }
+    for student in ("student-001", friend):
+        hand_in(course, student, filled_in(course, "fifth", answers), "fifth")
+    assert grade(course, assignment="fifth") == 0
+    rows = gradebook(course, "fifth")
+    assert (rows["student-001"]["best-move (3)"], rows[friend]["best-move (3)"]) == ("3", "0")
+    assert "wrong-student-id" in rows[friend]["mistakes"]
+
+
+@pytest.mark.parametrize("name", POINTS)
+def test_a_student_version_holds_no_solution_or_hidden_test(course, name):
+    def text(step):
+        cells = read(course / step / name / f"{name}.ipynb")["cells"]
+        return "\n".join("".join(cell["source"]) for cell in cells)
+
+    source, released = text("source"), text("release")
+    regions = re.findall(r"### BEGIN [^\n]*\n(.*?)\n *### END", source, flags=re.DOTALL)
+    assert len(regions) >= 5
+    assert not any(region in released for region in regions)
+    assert "hidden_seed(" not in released and "YOUR ANSWER HERE" in released
+
+
+@pytest.mark.parametrize("path", sorted(SOURCES.glob("*.ipynb")), ids=lambda path: path.stem)
+def test_a_hidden_test_cannot_replace_a_name_of_the_students(path):
+    text = "\n".join("".join(cell["source"]) for cell in read(path)["cells"])
+    for region in re.findall(r"BEGIN HIDDEN TESTS\n(.*?)### END", text, flags=re.DOTALL):
+        symbols = symtable.symtable(region, "test", "exec").get_symbols()
+        assert {s.get_name() for s in symbols if not s.is_referenced() or s.is_assigned()} <= {
+            "hidden_test"
+        }
+
+
+@pytest.mark.parametrize("path", sorted(SOURCES.glob("*.ipynb")), ids=lambda path: path.stem)
+def test_the_table_of_points_in_a_handout_is_true(path):
+    cells, points = read(path)["cells"], []
+    for cell in cells:
+        points += [0] * len(re.findall(r"^## \d", "".join(cell["source"]), flags=re.MULTILINE))
+        if worth := cell["metadata"].get("nbgrader", {}).get("points"):
+            points[-1] += worth
+        assert not cell.get("outputs")
+    table = re.findall(r"(\d+)\** \|$", "".join(cells[0]["source"]), flags=re.MULTILINE)
+    assert list(map(int, table)) == [*points, sum(points)]
+
+
+def test_setting_up_again_keeps_edits_and_the_secret(course, tmp_path, capsys):
+    course = copy_course(course, tmp_path / "course")
+    secret, source = (course / "gomoku-secret.txt").read_text(), course / "source/fifth/fifth.ipynb"
+    write(source, source.read_text("utf-8").replace("Your assignment's title", "Stars"))
+    untouched = course / "release/gomoku1-moves/gomoku1-moves.ipynb"
+    before = write(untouched, untouched.read_bytes() + b"\n").read_bytes()
+    assert main(["assignments", str(course)]) == 0
+    assert "# Stars" in (course / "release/fifth/fifth.ipynb").read_text("utf-8")
+    assert (course / "gomoku-secret.txt").read_text() == secret
+    assert untouched.read_bytes() == before
+    for name, message in [("fifth", "already has"), ("../x", "Use letters")]:
+        assert main(["assignments", str(course), "--new", name]) == 1
+        assert message in capsys.readouterr().err
+
+
+def test_the_lessons_hold_no_assignment(tmp_path):
+    assert main(["lessons", str(tmp_path)]) == 0
+    for path in tmp_path.iterdir():
+        assert not re.search(rb"BEGIN SOLUTION|HIDDEN TESTS|hidden_seed", path.read_bytes())
+
+
+def test_hidden_seeds_come_from_the_courses_secret(tmp_path, monkeypatch):
+    seeds = []
+    for course, secret in [("a", "one"), ("b", "one\r\n"), ("c", "two")]:
+        write(tmp_path / course / "gomoku-secret.txt", secret)
+        (folder := tmp_path / course / "autograded/student/quiz").mkdir(parents=True)
+        monkeypatch.chdir(folder)
+        seeds.append(hidden_seed("q"))
+    assert seeds[0] == seeds[1] != seeds[2] != hidden_seed("another")
+
+
+def test_personal_questions_differ_and_never_change():
+    ids = [f"student-{n:03}" for n in range(1, 301)]
+    assert len({repr(personal_tree(id, "q")) for id in ids}) == 300
+    assert len({personal_board(id, "q") for id in ids}) > 280
+    # Handouts are printed weeks before they are graded.
+    assert repr(personal_tree("student-001", "q")) == (
+        "Tree([[[34, 12], [25, 35]], [[11, 31], [27, 38]], [[13, 17], [24, 26]]])"
+    )
+    assert personal_board("student-001", "q") == Board.from_moves("d2 e2 d1 c1", size=6)
+    with pytest.raises(ValueError, match="your id on the class roster"):
+        personal_tree("", "q")
+
+
+def test_an_urgent_board_has_just_one_right_move():
+    def wins(board):
+        return [move for move in board.legal_moves() if board.play(move).winner]
+
+    boards = urgent_boards(seed=5, count=8)
+    assert {board.to_move for board, _ in boards} == set(Player)
+    for board, name in boards:
+        safe = wins(board) or [m for m in board.legal_moves() if not wins(board.play(m))]
+        assert safe == [board.locate(name)]
