@@ -100,6 +100,12 @@ def test_the_right_tree_follows_the_students_move_order():
     assert [node.path for node in trees.yours] == [node.path for node in trees.right]
 
 
+def test_a_search_that_runs_on_is_drawn_as_far_as_it_got():
+    report = check_minimax(cell(MINIMAX, "depth - 1", "depth"), positions=CORNER, depths=[1])
+    assert len(report._trees.your_node.path) == 2
+    assert "Your search" in report._repr_html_() and "Limits" not in report._repr_html_()
+
+
 def test_a_students_text_stays_text():
     attack = "<img src=x onerror=alert(1)>"
     student = cell(f"def f(board, depth, me):\n    print({attack!r}); raise ValueError({attack!r})")

@@ -39,6 +39,7 @@ def call(code: Any, case: Case, watcher: Watcher, watched: bool) -> Outcome:
         outcome.trouble, outcome.detail = _explain(error)
         outcome.frames = students_frames(traceback.walk_tb(error.__traceback__))
     if watcher.too_deep:
+        outcome.frames = outcome.frames[:-1]  # the last call had not begun
         outcome.answer, (outcome.trouble, outcome.detail) = None, _explain(TooDeep())
     if watcher.subject == "search":
         outcome.visits, watcher.root.value = watcher.root, outcome.answer

@@ -102,6 +102,8 @@ def _trees(finding: Finding, trees: "Trees") -> str:
         picture = draw_tree(trees.right, mark=trees.right_node)
         figures.append(_figure("A right search, in your move order", picture.svg))
     note = "To step through your own code here, call .explore() on this report."
+    if trees.your_node:
+        note = f"The outlined node is the first wrong step. {note}"
     if isinstance(finding.task, SearchTask) and finding.task.negates and trees.right:
         note = f"Your values change sign at each ply; the right tree's are all for `me`. {note}"
     return _row(*figures) + _text("note", note)

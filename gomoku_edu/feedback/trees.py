@@ -1,6 +1,7 @@
 """The student's search and the right one, as traces to draw and to explore."""
 
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from gomoku_edu.feedback.cases import Case, Outcome
@@ -39,6 +40,8 @@ def grow_trees(finding: Finding, step: Step | None) -> Trees | None:
     if recorded.trouble:
         return None
     yours = Trace.from_json(recorded.answer)
+    if yours.truncated:  # the limits were ours, so advice on raising them would mislead
+        yours = Trace(yours._log, replace(yours._outcome, cause="The check stopped it.", place=""))
     right = _right_search(task, case, finding.outcome or Outcome()) if task.explained else None
     return Trees(yours, _nearest(yours, step), right, _nearest(right, step))
 
