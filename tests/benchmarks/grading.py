@@ -1,7 +1,8 @@
 """Grade generated classes, a tenth of them broken, and check every grade.
 
     python tests/benchmarks/grading.py scale     # classes of 30 and 300, on the template
-    python tests/benchmarks/grading.py workers   # a class of 30 on gomoku1: one worker, then two
+    python tests/benchmarks/grading.py workers   # a class of 30 on gomoku3: one worker, then two
+    python tests/benchmarks/grading.py workers-light   # the same on gomoku1, which is quicker
 
 Each run is the real command, with its default limits. `workers` needs two idle cores.
 """
@@ -39,6 +40,7 @@ class Subject(NamedTuple):
 
 TEMPLATE = Subject("template", 8, "star-answer", 2, 3)
 MOVES = Subject("gomoku1-moves", 22, "moves-answer", 3, 3)
+MINIMAX = Subject("gomoku3-minimax", 22, "minimax-answer", 4, 4)
 
 # Every thirty students hold one from each row, so classes of any size are broken alike.
 BREAKAGES = [
@@ -51,6 +53,7 @@ BREAKAGES = [
 class Run(NamedTuple):
     students: int
     wall: float
+    first_pass: float  # until the timeouts are rerun, which is one at a time by design
     cpu: float
     grader_mb: float
     all_mb: float
@@ -113,11 +116,13 @@ def measure(subject, size, workers):
         expected = make_class(course, subject, size)
         command = [sys.executable, "-m", "gomoku_edu.cli", "grade", subject.name]
         before, start, own, everything = os.times(), time.perf_counter(), 0, []
-        grader = subprocess.Popen(
-            [*command, "--workers", str(workers)], cwd=course, stdout=subprocess.DEVNULL
-        )
-        process = psutil.Process(grader.pid)
+        command += ["--workers", str(workers)]
+        with (log := course / "log.txt").open("wb") as output:
+            grader = subprocess.Popen(command, cwd=course, stdout=output, stderr=output)
+        process, first_pass = psutil.Process(grader.pid), 0
         while grader.poll() is None:
+            if b"Rerunning" not in log.read_bytes():
+                first_pass = time.perf_counter() - start
             with suppress(psutil.Error):
                 own = max(own, process.memory_info().rss)
                 family = [process, *process.children(recursive=True)]
@@ -129,7 +134,7 @@ def measure(subject, size, workers):
         pages = len(list(course.glob("feedback/*/*/*.html")))
     cpu = sum(after[2:4]) - sum(before[2:4])  # Windows does not report it
     usual = sorted(everything)[len(everything) // 2]
-    run = Run(size, wall, cpu, own / 2**20, usual / 2**20)
+    run = Run(size, wall, first_pass, cpu, own / 2**20, usual / 2**20)
     print(
         f"{subject.name}, {size} students, {workers} worker(s): {wall:.1f} s, {cpu:.1f} s of CPU; "
         f"grader's peak {run.grader_mb:.0f} MB, median with its workers {run.all_mb:.0f} MB; "
@@ -150,12 +155,18 @@ def scale():
     )
 
 
-def workers():
-    one, two = measure(MOVES, 30, 1), measure(MOVES, 30, 2)
-    print(f"Two workers are {one.wall / two.wall:.2f}× as fast as one")
+def workers(subject):
+    one, two = measure(subject, 30, 1), measure(subject, 30, 2)
+    print(
+        f"Two workers are {one.wall / two.wall:.2f}× as fast as one; "
+        f"{one.first_pass / two.first_pass:.2f}× before the timeouts are rerun alone"
+    )
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("part", choices=["scale", "workers"])
-    {"scale": scale, "workers": workers}[parser.parse_args().part]()
+    parser.add_argument("part", choices=["scale", "workers", "workers-light"])
+    if (part := parser.parse_args().part) == "scale":
+        scale()
+    else:
+        workers(MINIMAX if part == "workers" else MOVES)
