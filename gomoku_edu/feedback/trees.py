@@ -57,8 +57,10 @@ def _right_search(task: SearchTask, case: Case, outcome: Outcome) -> Trace:
         return [move_of(position, step) for step in order if step in steps]
 
     search = alphabeta if task.pruning else minimax
-    options = {"moves": moves, "estimate": task.oracle.estimate, "limits": Limits(nodes=MAX_NODES)}
-    return trace(search, case.position, case.depth, case.me, **options).without_source()
+    options: dict[str, Any] = {"moves": moves, "estimate": task.oracle.estimate}
+    limits = Limits(nodes=MAX_NODES)
+    right = trace(search, case.position, case.depth, case.me, limits=limits, **options)
+    return right.without_source()
 
 
 def _nearest(searched: Trace | None, step: Step | None) -> Node | None:
