@@ -45,6 +45,7 @@ _LAZY = {
     "check_alphabeta": "feedback.checks",
     "check_ai": "feedback.checks",
     "Report": "feedback.report",
+    "check_exercise": "course.exercises",
     "tournament": "course.tournament",
 }
 

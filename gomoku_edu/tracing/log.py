@@ -129,6 +129,13 @@ class Log:
         """The step at which the node's value is known."""
         return self.entered[node] + 1 if self.reason(node) else self.left[node]
 
+    def unfinished_node(self) -> int | None:
+        """Where the search was when it stopped, unless it ran to its end."""
+        last = self.nodes[-1]
+        if self.kinds[-1] != LEAVE:
+            return last
+        return self.parents[last] if last else None
+
     def view(self, node: int) -> Player:
         """Whose score this node's value is."""
         return self.position(node).to_move if self.negamax else self.me  # type: ignore[no-any-return]
