@@ -183,8 +183,11 @@ def window(log: Log, node: int, step: int) -> tuple[Any, Any]:
     return alpha, min(beta, log.values[best])
 
 
-def setter_text(log: Log, setter: int) -> str:
-    return f"The bound comes from {path_text(log, setter)}, circled in the tree."
+def explain_cut(log: Log, node: int) -> str:
+    """Why the moves were skipped, and which node set the bound."""
+    setter = bound_setter(log, node)
+    source = "" if setter is None else f" That bound comes from {path_text(log, setter)}."
+    return why_cut(log, node) + source
 
 
 def _count(number: int, noun: str) -> str:
