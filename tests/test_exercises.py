@@ -10,7 +10,7 @@ from textwrap import dedent
 import nbformat
 import pytest
 
-from gomoku_edu.course.exercises import check_exercise
+from gomoku_edu import check_exercise
 from gomoku_edu.course.lessons import lessons_folder
 
 LESSONS = sorted(lessons_folder().glob("0[1-8]-*.ipynb"))
@@ -101,3 +101,53 @@ def test_a_lesson_has_all_its_parts(lesson):
     prose = "\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
     assert "?" in cells[0].source and "**Predict.**" in prose and "## Recap" in prose
     assert not any(cell.get("outputs") for cell in cells)
+
+
+@pytest.mark.parametrize("name", EXERCISES)
+def test_an_answer_of_the_wrong_type_gets_a_verdict(name):
+    check = import_module(f"gomoku_edu.course.exercises.lesson{name[0]}").EXERCISES[name]
+    # Starting a second Python for every odd answer would be slow, and they all take one path.
+    odd = [{"a": 1}] if check.__name__ == "run" else [{"a": 1}, "?", [[]], float("nan"), 10**5000]
+    for answer in odd:
+        assert not check_exercise(name, answer).passed
+
+
+def unwritten(board):
+    raise NotImplementedError
+
+
+@pytest.mark.parametrize(
+    ("name", "answer"),
+    [
+        ("4.1", None),
+        ("2.1", {"games": 5, "nodes": ...}),
+        ("2.2", unwritten),
+        ("2.2", lambda board: ...),
+        ("3.2", lambda position, me: ...),
+    ],
+)
+def test_other_blanks_are_not_attempted(name, answer):
+    assert not check_exercise(name, answer).attempted
+
+
+def test_an_endless_loop_is_stopped_and_located(monkeypatch):
+    def spin(board):
+        while True: pass  # fmt: skip  # noqa: E701
+
+    monkeypatch.setenv("GOMOKU_EDU_TIME_FACTOR", "0.1")
+    verdict = str(check_exercise("2.2", spin))
+    assert "was stopped" in verdict and "while True" in verdict
+
+
+def test_an_error_shows_its_board_and_stays_text():
+    def crash(board):
+        raise KeyError("<script>")
+
+    html = check_exercise("2.2", crash)._repr_html_()
+    assert "&lt;script&gt;" in html and "<script>" not in html and "<svg" in html
+
+
+@pytest.mark.parametrize(("name", "words"), [("3.9", "has 3.1, 3.2"), ("nine", "heading")])
+def test_an_unknown_exercise_is_refused(name, words):
+    with pytest.raises(ValueError, match=words):
+        check_exercise(name, 1)

@@ -80,6 +80,14 @@ def need_number(answer: Any, what: str = "The answer") -> Any:
     return answer
 
 
+def need_numbers(answer: Any, names: list[str]) -> dict[str, Any]:
+    """The answer, if it is a dictionary with a number for each name."""
+    if not isinstance(answer, dict) or set(answer) != set(names):
+        keys = ", ".join(f'"{name}"' for name in sorted(names))
+        raise Wrong(f"The answer should be a dictionary with the keys {keys}.")
+    return {name: need_number(answer[name], f'The value of "{name}"') for name in names}
+
+
 def show(value: Any) -> str:
     """A student's value, short enough for a sentence."""
     try:
