@@ -1,0 +1,89 @@
+"""Trees to practise on: seeded random ones, and the limits on a lecturer's own."""
+
+import random
+from collections.abc import Callable
+from typing import Any
+
+from gomoku_edu.labs.solution import Solution
+from gomoku_edu.search.tree import Tree
+
+MOST_LEAVES, MOST_PLIES = 81, 6
+_USUAL_LEAVES = {1: (3, 4), 2: (8, 11), 3: (12, 16), 4: (17, 19)}  # these fit a page
+
+
+def random_tree(seed: int | str, depth: int = 3, branching: int | None = None) -> Tree:
+    """The same tree for the same arguments, on any computer, with branches to prune if it can.
+
+    >>> random_tree(1, depth=2, branching=2)
+    Tree([[...], [...]])
+    """
+    _check_shape(seed, depth, branching)
+    dice = random.Random(f"practice {seed}")
+
+    def between(low: int, high: int) -> int:
+        return low + int(dice.random() * (high - low + 1))  # only random() never changes
+
+    best, most = Tree(0), -1
+    for _ in range(200):
+        tree = Tree(_shaped(between, depth, branching))
+        cuts = sum(bool(node.skipped) for node in Solution(tree, cutoff=">").visited)
+        if cuts > most:
+            best, most = tree, cuts
+        if most >= min(depth - 1, 3):
+            break
+    return best
+
+
+def _shaped(between: Callable[[int, int], int], depth: int, branching: int | None) -> Any:
+    leaves = 0
+
+    def grow(plies: int) -> Any:
+        nonlocal leaves
+        if plies == 0:
+            leaves += 1
+            return between(1, 15)
+        width = branching or (between(2, 4) if depth < 3 else 2 + (between(1, depth) == 1))
+        return [grow(plies - 1) for _ in range(width)]
+
+    while True:
+        leaves = 0
+        branches = grow(depth)
+        if branching or _USUAL_LEAVES[depth][0] <= leaves <= _USUAL_LEAVES[depth][1]:
+            return branches
+
+
+def _check_shape(seed: object, depth: object, branching: object) -> None:
+    if type(seed) not in (int, str):
+        raise ValueError(f"seed must be a whole number or some text, not {seed!r:.60}.")
+    if type(depth) is not int or depth not in _USUAL_LEAVES:
+        raise ValueError(f"A random tree's depth is 1, 2, 3 or 4, not {depth!r:.60}.")
+    if branching is not None and (type(branching) is not int or branching < 2):
+        raise ValueError(f"branching must be a whole number, 2 or more, not {branching!r:.60}.")
+    if branching is not None and branching**depth > MOST_LEAVES:
+        raise ValueError(
+            f"That tree would have more than {MOST_LEAVES} leaves, too many to do by hand. "
+            "Choose a smaller depth or branching."
+        )
+
+
+def own_tree(tree: object) -> Tree:
+    """A lecturer's Tree or nested lists, once it is known to be small enough to do by hand."""
+    if not isinstance(tree, Tree | list | tuple):
+        raise TypeError(
+            f"practice takes a Tree, not {tree!r:.60}. Try practice(Tree([[3, 12], [2, 4]])), "
+            "or practice(seed=3) for a random tree."
+        )
+    root = tree if isinstance(tree, Tree) else Tree(tree)
+    if root.is_over:
+        raise ValueError("This tree is a single leaf. Give it branches: Tree([[3, 12], [2, 4]]).")
+    leaves, waiting = 0, [(root, 0)]
+    while waiting:
+        here, plies = waiting.pop()
+        leaves, moves = leaves + here.is_over, here.legal_moves()
+        if leaves + len(moves) > MOST_LEAVES or plies > MOST_PLIES:
+            raise ValueError(
+                f"A practice tree has at most {MOST_LEAVES} leaves and {MOST_PLIES} plies. "
+                "For a larger one, use explore(trace(alphabeta, tree))."
+            )
+        waiting += [(here.play(move), plies + 1) for move in moves]
+    return root

@@ -1,0 +1,98 @@
+"""What the heuristic lab says."""
+
+from collections.abc import Sequence
+
+from gomoku_edu.labs.sums import Sums, Term, counts, line_name, total
+from gomoku_edu.rules.location import Location
+from gomoku_edu.rules.player import Player
+from gomoku_edu.search.result import SearchResult
+from gomoku_edu.search.values import plies_text, value_text
+
+
+def several(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
+def estimate_text(sums: Sums, player: Player) -> str:
+    mine, theirs = sums.score(player), sums.score(player.opponent)
+    taken = value_text(theirs) if theirs >= 0 else f"({value_text(theirs)})"
+    return f"Estimate for {player}: {value_text(mine)} − {taken} = {value_text(mine - theirs)}"
+
+
+def choice_text(sums: Sums, result: SearchResult | None, usual: SearchResult | None) -> str:
+    """The move that these weights choose, beside the one that the usual weights do."""
+    board = sums.board
+    if board.is_over:
+        ending = (
+            f"{board.winner} has won, which is worth ∞" if board.winner else "A draw is worth 0"
+        )
+        return f"{ending}: a finished game is never estimated."
+    if result is None or usual is None:
+        return "Choosing a move…"
+    text = f"{board.to_move} chooses {board.move_name(result.move)} (boxed), value {value_text(result.value)}"
+    if result.ends_in:
+        text += f": a {'win' if result.value > 0 else 'loss'} in {plies_text(result.ends_in)}"
+    if usual.move != result.move:
+        text += f". The usual weights choose {board.move_name(usual.move)}"
+    return f"{text}."
+
+
+def lines_text(sums: Sums, player: Player, shown: Sequence[Term]) -> list[str]:
+    winnable = counts(sums.terms[player]).total()
+    return [
+        f"{player} can still win {winnable} of the {several(len(sums.board.lines), 'line')}.",
+        f"The {len(shown)} drawn here {'is' if len(shown) == 1 else 'are'} worth {value_text(total(shown))}. "
+        "A thicker line holds more marks.",
+    ]
+
+
+def cell_text(sums: Sums, player: Player, cell: Location) -> list[str]:
+    terms = sums.through(cell, player)
+    return [
+        f"{sums.board.move_name(cell)} lies in {several(len(terms), 'line')}.",
+        f"{player} can win {counts(terms).total()} of them, worth {value_text(total(terms))}. "
+        f"{player.opponent} blocks the dotted ones.",
+    ]
+
+
+def gains_text(sums: Sums) -> list[str]:
+    board, mover = sums.board, sums.board.to_move
+    if board.is_over:
+        return ["The game is over, so there are no moves.", "Click a stone to take it away."]
+    best = max(sums.gains, key=sums.gains.__getitem__)
+    after = Sums(board.play(best), sums.weights)
+    built = after.score(mover) - sums.score(mover)
+    return [
+        f"Each number is what a move there adds to {mover}'s estimate.",
+        f"{board.move_name(best)} gains most, {value_text(sums.gains[best])}: {value_text(built)} for "
+        f"{mover}'s own lines, and {value_text(sums.gains[best] - built)} for blocking {mover.opponent}'s.",
+    ]
+
+
+def step_text(sums: Sums, player: Player, step: int) -> list[str]:
+    terms = sums.steps(player)
+    if step == 0:
+        return [
+            f"Running total for {player}: 0",
+            f"{several(len(terms), 'line')} to add up. The others hold no {player}, and add nothing.",
+        ]
+    term, before = terms[step - 1], total(terms[: step - 1])
+    why = f"holds {several(term.marks, 'mark')} and no {player.opponent}"
+    why = why if term.winnable else f"is blocked by {player.opponent}"
+    added = f"{'−' if term.points < 0 else '+'} {value_text(abs(term.points))}"
+    return [
+        f"Running total for {player}: {value_text(before)} {added} = {value_text(before + term.points)}",
+        f"Line {step} of {len(terms)}, {line_name(sums.board, term.line)}, {why}."
+        + " That is the whole score." * (step == len(terms)),
+    ]
+
+
+def product_html(count: int, weight: int, marked: bool) -> str:
+    text = f'{count} × {value_text(weight)} = <span class="ge-points">{value_text(count * weight)}</span>'
+    return (
+        f"<mark>{text}</mark>"
+        if marked
+        else text
+        if count
+        else f'<span class="ge-note">{text}</span>'
+    )

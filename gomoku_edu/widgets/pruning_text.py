@@ -1,0 +1,85 @@
+"""What the pruning lab says."""
+
+from gomoku_edu.labs.savings import Count, Meter, Setting, Survey
+from gomoku_edu.search.result import SearchResult
+from gomoku_edu.search.values import value_text
+
+SAFE, RISKY, CHANGED = (
+    "✓ never changes the value",
+    "⚠ can change the value",
+    "✗ changes the value here",
+)
+
+
+def table_rows(survey: Survey, chosen: Setting, depth: int) -> list[list[str]]:
+    """A heading, and then a row for each rung of the ladder."""
+    board = survey.board
+    rows = [
+        [f"Depth {depth}", "Nodes", "Saving", f"Value for {board.to_move}", "Move", "Is it safe?"]
+    ]
+    before: tuple[Setting, Count] | None = None
+    for name, setting in chosen.ladder():
+        count = survey.count(setting, depth)
+        result = count.result or survey.answer(setting.radius, depth)
+        answer = [value_text(result.value), board.move_name(result.move)] if result else ["?", "?"]
+        saving, safety = "", ""
+        if before:
+            saving, safety = _saving(before[1], count), SAFE
+            if setting.radius != before[0].radius:
+                safety = CHANGED if missed(survey, chosen, depth) else RISKY
+        rows.append([name, str(count), saving, *answer, safety])
+        before = setting, count
+    return rows
+
+
+def _saving(before: Count, after: Count) -> str:
+    times, about = before.nodes / after.nodes, "≈ " * (before.projected or after.projected)
+    if before.nodes == after.nodes:
+        return f"{about}none"
+    if times >= 2:
+        return f"{about}{times:,.{0 if times >= 10 else 1}f}× fewer"
+    return f"{about}{abs(1 - 1 / times):.1%} {'fewer' if times > 1 else 'more'}"
+
+
+def missed(survey: Survey, chosen: Setting, depth: int) -> SearchResult | None:
+    """The answer with all moves, if leaving some out is known to change the value."""
+    narrow, full = survey.answer(chosen.radius, depth), survey.answer(None, depth)
+    return full if narrow and full and narrow.value != full.value else None
+
+
+def notes(survey: Survey, chosen: Setting, depth: int) -> list[str]:
+    board, full = survey.board, missed(survey, chosen, depth)
+    considered, legal = len(chosen.moves(board)), len(board.legal_moves())
+    texts = [
+        f"{considered} of {legal} moves are considered (dots), so b = {considered} at the root."
+    ]
+    if full is not None:
+        texts.append(
+            f"With all moves, {board.to_move} would play {board.move_name(full.move)} (dashed), "
+            f"for a value of {value_text(full.value)}."
+        )
+    return texts
+
+
+def table_html(rows: list[list[str]]) -> str:
+    styles = {SAFE: "ge-good", RISKY: "ge-o", CHANGED: "ge-bad"}
+    head = "".join(f'<th scope="col">{text}</th>' for text in rows[0])
+    body = ""
+    for name, *cells, safety in rows[1:]:
+        cells.append(f'<b class="{styles.get(safety, "")}">{safety}</b>')
+        body += (
+            f'<tr><th scope="row">{name}</th>{"".join(f"<td>{cell}</td>" for cell in cells)}</tr>'
+        )
+    table = f'<table class="ge-savings"><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>'
+    return f'<div class="ge-scroll">{table}</div>'
+
+
+def progress_html(meter: Meter | None, seconds: float) -> str:
+    if meter is None:
+        return "Searching…"
+    share = min(meter.nodes / meter.expected, 0.99)
+    name = meter.setting.ladder()[-1][0].removeprefix("+ ")
+    return (
+        f'<progress value="{share:.3f}" aria-label="Progress"></progress> {name}, depth {meter.depth}: '
+        f"{meter.nodes:,} nodes of {Count(meter.expected)}, {seconds:.0f} s"
+    )
