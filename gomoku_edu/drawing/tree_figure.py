@@ -19,7 +19,7 @@ class TreeFigure:
     """A folded tree, laid out. Ask for its `width` before drawing it."""
 
     def __init__(self, root: Item, straight: bool) -> None:
-        self.root, items = root, list(root.walk())
+        self.root, self.straight, items = root, straight, list(root.walk())
         self.window = _shared_window(items)
         self.nodes = {item: draw_node(item, self.window) for item in items}
         sizes = {
@@ -44,7 +44,7 @@ class TreeFigure:
         top = _write_headings(canvas, headings) + 6
         tree, names = Canvas(0, 0), Canvas(0, 0)
         for item in self.nodes:
-            for child in item.children:
+            for child in sorted(item.children, key=lambda c: (c.bold, c.player is not None)):
                 self._edge(tree, item, child)
         for item, node in self.nodes.items():
             self._move_name(tree, item)
@@ -61,13 +61,16 @@ class TreeFigure:
         x, end = self.centres[parent][0], self.centres[child][0]
         foot, top = self.tops[parent] + self.nodes[parent].height, self.tops[child]
         points: list[Point] = [(x, foot), (x, self.bottoms[parent]), (end, top - 22), (end, top)]
+        if self.straight:  # a fan of long edges would be a blur, so wide rows hang from a bar
+            points[1:3] = [(x, top - 36), (end, top - 36)]
         style: dict[str, Any] = {"stroke": theme.MUTED, "stroke_width": 1.1}
         if child.bold:
             style = {"stroke": theme.INK, "stroke_width": 3.2}
         elif child.kind == "cut":
             style["stroke_dasharray"] = "5 4"
-            middle, y = x + (end - x) * 0.8, points[1][1] + (points[2][1] - points[1][1]) * 0.8
-            bars = [[(middle + n - 3, y + 6), (middle + n + 3, y - 6)] for n in (-2.5, 2.5)]
+            (x1, y1), (x2, y2) = points[1:3]
+            at = (x2, y2 + 10) if self.straight else (x2 + (x1 - x2) / 4, y2 + (y1 - y2) / 4)
+            bars = [[(at[0] - 6, at[1] + n + 2), (at[0] + 6, at[1] + n - 2)] for n in (-2, 2)]
             canvas.lines(*bars, stroke=theme.BAD, stroke_width=2)
         elif child.player is None:
             style = {"stroke": theme.GRID, "stroke_dasharray": "2 3", "stroke_width": 1.4}
@@ -75,7 +78,7 @@ class TreeFigure:
 
     def _move_name(self, canvas: Canvas, item: Item) -> None:
         if item.move and item is not self.root:
-            x, y, width = self.centres[item][0], self.tops[item] - 12, text_width(item.move)
+            x, y, width = self.centres[item][0], self.tops[item] - 13, text_width(item.move)
             canvas.rect(x - width / 2, y - 7.5, width, 15, fill=theme.PAPER)
             colour = theme.INK if item.player else theme.MUTED
             canvas.text(x, y, item.move, fill=colour, font_weight="bold" if item.bold else None)

@@ -17,7 +17,7 @@ _STYLES = {"estimated": "rounded", "more": "dotted,rounded", "cut": "dashed"}
 def box_graph(root: Item, sizes: Mapping[Item, Point], straight: bool) -> graphviz.Digraph:
     """Empty boxes of fixed sizes, named by their order. `straight` lines up the open path."""
     graph = graphviz.Digraph(
-        graph_attr={"ordering": "out", "nodesep": "0.11", "ranksep": "0.62", "splines": "false"},
+        graph_attr={"ordering": "out", "nodesep": "0.11", "ranksep": "0.68", "splines": "false"},
         node_attr={"shape": "box", "fixedsize": "true", "label": ""},
     )
     names = {item: str(number) for number, item in enumerate(root.walk())}

@@ -110,13 +110,15 @@ def watchdog(progress: Callable[[], int], seconds: float, stop: list[str]) -> It
             finished.set()
 
 
-def call_guarded(call: Callable[[], object]) -> tuple[object, BaseException | None]:
+def call_guarded(
+    call: Callable[[], object], stop: list[str]
+) -> tuple[object, BaseException | None]:
     """The call's result or its exception. The watchdog interrupts only code inside this."""
     try:
         return call(), None
-    except KeyboardInterrupt:
-        raise
     except BaseException as error:
+        if isinstance(error, KeyboardInterrupt | Stopped) and not stop:
+            raise  # the user asked to stop, and wants no trace
         return None, error
 
 

@@ -83,4 +83,6 @@ class Node:
 def path_text(log: Log, node: int) -> str:
     """The moves that lead to a node, by name. A very long path keeps its two ends."""
     names = [move_text(log, each) for each in log.lineage(node)[1:]]
+    if names.count("no move") == len(names) > 1:
+        return f"{len(names)} calls with no move"
     return " ".join(names if len(names) <= 10 else [*names[:3], "…", *names[-4:]]) or "root"

@@ -48,7 +48,9 @@ def _record(function: Any, args: Any, kwargs: Any, limits: Limits) -> Trace | No
     if kwargs.get("hooks") is not None:
         raise TypeError("trace supplies its own hooks. Leave out hooks=, or call without trace.")
     with watchdog(lambda: len(recorder.log.kinds), limits.seconds, recorder.stop):
-        result, error = call_guarded(lambda: function(*args, **{**kwargs, "hooks": recorder}))
+        result, error = call_guarded(
+            lambda: function(*args, **{**kwargs, "hooks": recorder}), recorder.stop
+        )
     log = recorder.log
     if not log.kinds:
         if isinstance(error, Exception) and _is_ours(function):
@@ -70,7 +72,9 @@ def _watch(function: Any, args: Any, kwargs: Any, limits: Limits, root: Any) -> 
     if is_warm_cache(function):
         watcher.warm_caches.append(_name(function))
     with watchdog(lambda: len(watcher.events), limits.seconds, watcher.stop):
-        result, error = call_guarded(lambda: watcher.run(lambda: function(*args, **kwargs)))
+        result, error = call_guarded(
+            lambda: watcher.run(lambda: function(*args, **kwargs)), watcher.stop
+        )
     if isinstance(error, TypeError) and not watcher.reader.sources:
         raise TypeError(f"{error}. Give trace the function, then its own arguments.") from None
     log, node = build_log(watcher, _name(function))

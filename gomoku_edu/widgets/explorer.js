@@ -242,6 +242,7 @@ class Explorer {
     const view = {
       frame, side, pages, setter,
       room: (pane.clientWidth || 640) - GUTTER - 4,
+      height: pane.clientHeight,
       unfolded: (id) => this.model.get("_folds")[`${frame.side}:${id}`],
       family: (id) => this.families[frame.side].get(id) ?? void missing.push(id),
     };
@@ -251,7 +252,7 @@ class Explorer {
     const here = find(setter.at(-1)) || find(frame.node);
     if (pane.contains(document.activeElement)) this.root.focus({ preventScroll: true });
     pane.querySelector(".ge-world").replaceChildren(
-      ...boxes.filter((box) => box.parent).flatMap((box) => drawing.edge(box)),
+      ...drawing.edges(boxes),
       ...boxes.map((box) => drawing.box(box)),
       ...(flow && here?.parent ? [drawing.flow(here)] : []),
     );

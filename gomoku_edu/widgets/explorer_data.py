@@ -35,6 +35,7 @@ class Side:
         return {
             "name": self.name, "nodes": len(trace), "steps": trace.steps, "whole": self.whole,
             "message": trace.message, "failed": bool(trace.error or trace.truncated),
+            "levels": max(len(log.lineage(n)) for n in range(min(len(trace), 80))) - 1,
             "negamax": log.negamax, "skipped": "not visited" if log.watched else "cut off",
             "sources": [source._asdict() for source in log.sources],
             "root": self._summary(0, 0 if self.rival else None),

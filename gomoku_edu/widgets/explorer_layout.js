@@ -43,6 +43,7 @@
  * @property {Map<number, number>} pages the pages that the user turned to
  * @property {number[]} setter the path to a node that is being pointed out
  * @property {number} room the width of the pane
+ * @property {number} height
  */
 
 const GAP = 7;

@@ -5,6 +5,8 @@ import { nodeWidth, textWidth } from "./explorer_layout.js";
 /** @typedef {import("./explorer_layout.js").Box} Box */
 /** @typedef {import("./explorer_layout.js").View} View */
 
+const EDGES = ["cut", "waiting", "plain", "running", "best"];
+
 /**
  * An SVG element. Strings among the children become text, never markup.
  * @param {string} tag @param {Record<string, any>} attributes @param {...any} children
@@ -21,7 +23,8 @@ export class TreeDrawing {
   /** @param {View} view @param {string | null} rival the other trace's letter @param {any} act */
   constructor(view, rival, act) {
     Object.assign(this, { view, rival, act, step: view.frame.step });
-    this.rowHeight = rival ? 82 : view.side.whole ? 76 : 64;
+    const shared = (view.height - (rival ? 72 : 56)) / Math.max(view.side.levels, 1);
+    this.rowHeight = Math.min(100, Math.max(rival ? 88 : 76, shared));
   }
 
   /** @param {Box} box */
@@ -62,18 +65,33 @@ export class TreeDrawing {
     return chosen && (parentRunning || this.isBest(box.parent));
   }
 
-  /** @param {Box} box */
-  edge(box) {
-    const [x1, y1, y2] = [box.parent.x, this.y(box.parent) + 15, this.y(box) - 29];
-    const entered = this.members(box)[0]?.enteredAt <= this.step;
-    const running = box.summary && this.view.frame.stack.some((f) => f.node === box.summary.id);
-    const state = this.isCut(box) ? "cut" : !entered ? "waiting" : this.isBest(box) ? "best" : "";
-    const foot = box.summary ? "" : `V${y2 + 15}`;
-    const kind = `ge-edge ${state} ${running && !state ? "running" : ""}`;
-    const line = svg("path", { class: kind, d: `M${x1} ${y1}L${box.x} ${y2}${foot}` });
-    if (state !== "cut") return [line];
-    const [x, y] = [x1 + (box.x - x1) * 0.86, y1 + (y2 - y1) * 0.86];
-    return [line, svg("path", { class: "ge-cut-mark", d: `M${x - 5} ${y + 5}l5 -10m0 10l5 -10` })];
+  /** @param {Box} box @returns {string} one of EDGES */
+  edgeKind(box) {
+    if (this.isCut(box)) return "cut";
+    if (!(this.members(box)[0]?.enteredAt <= this.step)) return "waiting";
+    if (this.isBest(box)) return "best";
+    return this.view.frame.stack.some((call) => call.node === box.summary?.id) ? "running" : "plain";
+  }
+
+  /** The edges, with the ones that matter on top. @param {Box[]} boxes */
+  edges(boxes) {
+    const below = boxes.filter((box) => box.parent);
+    return EDGES.flatMap((kind) =>
+      below.filter((box) => this.edgeKind(box) === kind).flatMap((box) => this.edge(box, kind)),
+    );
+  }
+
+  /** A fan of many straight edges would be a blur, so wide rows hang from a bar. @param {Box} box @param {string} kind */
+  edge(box, kind) {
+    const [x1, y1, x2] = [box.parent.x, this.y(box.parent) + 15, box.x];
+    const y2 = this.y(box) - 31;
+    const bar = y2 - 13;
+    const route = this.view.side.whole ? `L${x2} ${y2}` : `V${bar}H${x2}V${y2}`;
+    const foot = box.summary ? "" : `V${y2 + 17}`;
+    const line = svg("path", { class: `ge-edge ${kind}`, d: `M${x1} ${y1}${route}${foot}` });
+    if (kind !== "cut") return [line];
+    const [x, y] = this.view.side.whole ? [x2 + (x1 - x2) * 0.25, y2 + (y1 - y2) * 0.25] : [x2, y2 - 6];
+    return [line, svg("path", { class: "ge-cut-mark", d: `M${x - 5} ${y}l10 -4m0 4l-10 4` })];
   }
 
   /** @param {Box} box */
@@ -82,7 +100,7 @@ export class TreeDrawing {
     const group = svg("g", { transform: `translate(${box.x} ${this.y(box)})` }, parts);
     if (box.parent && box.summary) {
       const faint = box.summary.enteredAt <= this.step ? "" : "faint";
-      group.prepend(svg("text", { class: `ge-move ${faint}`, y: -18 }, box.summary.move));
+      group.prepend(svg("text", { class: `ge-move ${faint}`, y: -20 }, box.summary.move));
     }
     return group;
   }
