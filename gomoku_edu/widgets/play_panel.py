@@ -21,12 +21,12 @@ from gomoku_edu.rules.game import Game, GameListener
 from gomoku_edu.rules.location import Location, Move
 from gomoku_edu.rules.player import Player
 from gomoku_edu.tracing.trace import Trace
-from gomoku_edu.widgets import why
 from gomoku_edu.widgets.board_view import BoardView
 from gomoku_edu.widgets.explorer import Explorer, explore
 from gomoku_edu.widgets.panel import Panel, column, columns, row, show
 from gomoku_edu.widgets.play_controls import emptied, menu, size_options, status_html
 from gomoku_edu.widgets.seats import Seats, ask
+from gomoku_edu.widgets.why import Reasons, reasons, textbook_trace
 
 PACE = 0.4  # seconds between the moves of two AIs, so that a person can follow
 
@@ -138,7 +138,7 @@ class Play(Panel):
             board, move = ([turn for turn in turns[-2:] if ais[turn[0].to_move]] or turns)[-1]
             ai = ais[board.to_move]
             self._background(
-                lambda: why.reasons(ai, board, move, depth),
+                lambda: reasons(ai, board, move, depth),
                 lambda found: self._show_reasons(found, board),
                 "Valuing each move",
             )
@@ -262,12 +262,12 @@ class Play(Panel):
             f"Hint: SmartAI would play <b>{self._game.board.move_name(move)}</b>."
         )
 
-    def _show_reasons(self, found: why.Reasons, board: Any) -> None:
+    def _show_reasons(self, found: Reasons, board: Any) -> None:
         self._close_reasons()
         self._reasons.value = found.html()
         self._refresh()
         if (searcher := found.searcher) is not None:
-            record = lambda: why.textbook_trace(searcher, board)  # noqa: E731
+            record = lambda: textbook_trace(searcher, board)  # noqa: E731
             self._background(record, self._show_tree, "Recording the textbook search")
 
     def _show_tree(self, trace: Trace) -> None:
