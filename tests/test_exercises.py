@@ -130,6 +130,16 @@ def test_other_blanks_are_not_attempted(name, answer):
     assert not check_exercise(name, answer).attempted
 
 
+def skipped(board):
+    """An earlier exercise."""
+    ...
+
+
+def test_an_answer_built_on_a_skipped_exercise_is_told_so():
+    verdict = check_exercise("2.2", lambda board: sum(skipped(board) for _ in "ab"))
+    assert "uses `skipped`, which is not written yet" in str(verdict)
+
+
 def test_an_endless_loop_is_stopped_and_located(monkeypatch):
     def spin(board):
         while True: pass  # fmt: skip  # noqa: E701

@@ -109,7 +109,7 @@ WRONG = {
         ("counts = 5, 12", "dictionary"),
     ],
     "2.2": [
-        (recursive("count_nodes(board)", 1, "sum(values)"), "Count this board too"),
+        (recursive("count_nodes(board)", 1, "sum(values)"), "count this board too"),
         (recursive("count_nodes(board)", 0, "1 + sum(values)"), "your base case"),
         (recursive("count_nodes(board)", 1, 1, "count_nodes(board)"), "RecursionError"),
         (GLOBAL_TOTAL, "global variable"),

@@ -4,6 +4,7 @@ import inspect
 import re
 from collections.abc import Callable
 from importlib import import_module
+from types import CodeType
 from typing import Any
 
 from gomoku_edu.course.exercises.verdict import NotAttempted, Verdict, Wrong
@@ -21,7 +22,14 @@ def check_exercise(name: str, answer: Any) -> Verdict:
     Replace each `...` with your answer, and run this cell again. ...
     """
     name = str(name)
-    check = _find(name)
+    verdict = _judge(name, _find(name), answer)
+    if verdict.attempted and not verdict.passed and (missing := _unwritten_helper(answer)):
+        advice = f"Your answer uses `{missing}`, which is not written yet. Do its exercise first."
+        return Verdict(name, "failed", advice)
+    return verdict
+
+
+def _judge(name: str, check: Check, answer: Any) -> Verdict:
     try:
         _require_an_attempt(answer)
         result = check(answer)
@@ -59,3 +67,18 @@ def _require_an_attempt(answer: Any) -> None:
             raise NotAttempted(f"Still to write: `{'`, `'.join(blank)}`.")
     elif answer is None or answer is ... or is_stub(answer):
         raise NotAttempted
+
+
+def _unwritten_helper(answer: Any) -> str | None:
+    """The name of a stub that the answer calls, as when an earlier exercise was skipped."""
+    parts = vars(answer).values() if inspect.isclass(answer) else [answer]
+    for function in filter(inspect.isfunction, parts):
+        for name in _names_in(function.__code__):
+            if is_stub(function.__globals__.get(name)):
+                return name
+    return None
+
+
+def _names_in(code: CodeType) -> list[str]:
+    inner = [each for each in code.co_consts if isinstance(each, CodeType)]  # such as a lambda
+    return [*code.co_names, *(name for each in inner for name in _names_in(each))]

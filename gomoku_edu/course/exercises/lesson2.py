@@ -33,7 +33,9 @@ def count_by_hand(answer: Any) -> str:
 
 def count_nodes(answer: Any) -> str:
     for board in endings():
-        advice = "A finished board is still a node." if board.is_over else "Count this board too."
+        advice = "Add up all of those before you return, and count this board too."
+        if board.is_over:
+            advice = "A finished board is still a node."
         _compare(answer, _nodes, board, advice=advice)
     return "One for this board, plus whatever the children report."
 
@@ -69,7 +71,7 @@ def _compare(answer: Any, right: Callable[..., int], board: Board, *more: Any, a
         )
     where = "The game is over, so this is your base case."
     if not board.is_over:
-        below = ", ".join(str(right(child, *more)) for child in children(board))
+        below = " and ".join(str(right(child, *more)) for child in children(board))
         where = f"Your function is right one move later, where it gives {below}."
     found = f"On this board {call} returned {yours}, but should return {right(board, *more)}."
     raise Wrong(f"{found} {where} {advice}", board)

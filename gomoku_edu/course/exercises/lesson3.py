@@ -21,6 +21,7 @@ _TREES = [
     Tree([[-7, -2], [-5, [-9, -3]], -6]),
     Tree([2, [[1, [8, 6]], 7], [3, 9]]),
 ]
+_GAMES = ("a3 b3 c3 a2 c2 b2", "a1 b2 c3 b3 b1", "b2 a3 c1 c3", "b2 b1 a1 c3 a3")
 
 
 def by_hand(answer: Any) -> str:
@@ -54,10 +55,12 @@ def whose_score(answer: Any) -> str:
 
 
 def my_minimax(answer: Any) -> Report:
-    boards = map(
-        tic_tac_toe, ["a3 b3 c3 a2 c2 b2", "a1 b2 c3 b3 b1", "b2 a3 c1 c3", "b2 b1 a1 c3 a3"]
-    )
-    return check_minimax(need_function(answer), positions=[*_TREES, *boards], depths=[None])
+    # Trees alone come first, because a mistake is easier to see there than on a board.
+    report = check_minimax(need_function(answer), positions=_TREES, depths=[None])
+    if report.passed:
+        boards = map(tic_tac_toe, _GAMES)
+        report = check_minimax(answer, positions=[*_TREES, *boards], depths=[None])
+    return report
 
 
 def best_move(answer: Any) -> str:
