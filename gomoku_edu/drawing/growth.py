@@ -1,6 +1,7 @@
 """A chart of nodes against depth, for the pruning lab."""
 
 import math
+import re
 from collections.abc import Mapping, Sequence
 from html import escape
 from typing import Any
@@ -11,7 +12,7 @@ from gomoku_edu.drawing import theme
 from gomoku_edu.drawing.canvas import Canvas
 from gomoku_edu.drawing.charts import Chart, new_chart
 from gomoku_edu.drawing.picture import Picture
-from gomoku_edu.labs.savings import Count, knuth_moore
+from gomoku_edu.labs.savings import Count, knuth_moore, power_of_ten
 
 WIDTH, HEIGHT = 620, 290
 _LOOKS = {
@@ -21,6 +22,13 @@ _LOOKS = {
     "ordering": (theme.GOOD, "^"),
     "table": (theme.ACCENT, "v"),
 }
+
+
+class _MarkedChart(Chart):
+    @property
+    def svg(self) -> str:
+        """A marker's template has a colour that a dark theme cannot swap. Each use has its own."""
+        return re.sub(r'(<path id="m\w+" d="[^"]*") style="[^"]*"', r"\1", super().svg)
 
 
 def growth_chart(series: Mapping[str, Sequence[Count]], branching: int) -> Chart:
@@ -42,7 +50,7 @@ def growth_chart(series: Mapping[str, Sequence[Count]], branching: int) -> Chart
     most = max(whole[-1], *(math.log10(counts[-1].nodes) for counts in series.values()))
     _frame(axes, depths, math.ceil(most + 0.1))
     told = "; ".join(f"{name}: {counts[-1]}" for name, counts in series.items())
-    return Chart(axes, f"Nodes against depth. At depth {depths[-1]}: {told}")
+    return _MarkedChart(axes, f"Nodes against depth. At depth {depths[-1]}: {told}")
 
 
 def _plot(axes: Axes, name: str, counts: Sequence[Count], bold: bool) -> None:
@@ -59,18 +67,13 @@ def _plot(axes: Axes, name: str, counts: Sequence[Count], bold: bool) -> None:
 def _frame(axes: Axes, depths: range, top: int) -> None:
     """The heights are logarithms, so that the ticks can be plain numbers."""
     powers = range(0, top + 1, math.ceil(top / 7))
-    axes.set_yticks(powers, [_power_of_ten(power) for power in powers])
+    axes.set_yticks(powers, [f"{10**n:,}" if n < 7 else power_of_ten(n) for n in powers])
     axes.set_ylim(-0.03 * top, top)
     axes.set_xticks(depths)
     axes.set_xlim(0.8, depths[-1] + 0.2)
     axes.set_xlabel("Depth d")
     axes.set_ylabel("Nodes (log scale)")
     axes.legend(loc="upper left", bbox_to_anchor=(1.01, 1), frameon=False, handlelength=2.6)
-
-
-def _power_of_ten(power: int) -> str:
-    raised = str(power).translate(str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹"))
-    return f"{10**power:,}" if power < 7 else f"10{raised}"
 
 
 class Overview(Picture):

@@ -99,7 +99,7 @@ def draw_strips(board: Board, terms: Sequence[Term], cell: Location) -> Canvas:
                 fill = theme.HIGHLIGHT if each == cell else theme.PANEL
                 canvas.rect(left + n * size, top, size, size, fill=fill, stroke=theme.GRID)
                 if owner := board[each]:
-                    style = {"fill": theme.COLOUR[owner], "font_weight": "bold"}
+                    style: dict[str, Any] = {"fill": theme.COLOUR[owner], "font_weight": "bold"}
                     canvas.text(left + (n + 0.5) * size, top + size / 2, str(owner), 13, **style)
             style = {"font_weight": "bold"} if term.points else {"fill": theme.MUTED}
             place = left + length * size + 5, top + size / 2

@@ -177,7 +177,8 @@ def draw_page(layout: TreeLayout, title: str, solved: bool) -> Canvas:
     if solved:
         below = scene.text + " Beside each node are α and β on the way in." * solution.pruning
     above, after = (textwrap.wrap(text, int((width - 40) / 7.4)) for text in (task, below))
-    heading = f"{'Alpha-beta' if solution.pruning else 'Minimax'} {'answer key' if solved else 'worksheet'}"
+    heading = "Alpha-beta" if solution.pruning else "Minimax"
+    heading += " answer key" if solved else " worksheet"
     tree_top = 84 + 20 * len(above)
     page = Canvas(
         width, tree_top + layout.height + 36 + 20 * len(after), f"{heading}. {task} {scene.text}"

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from math import inf
 from typing import Any
 
-from gomoku_edu.labs.claims import Claim, read_claim
+from gomoku_edu.labs.claims import LONGEST, Claim, read_claim
 from gomoku_edu.labs.narration import answer_key, listed, why_cut, window_text
 from gomoku_edu.labs.solution import Solution, Spot
 from gomoku_edu.search.values import value_text
@@ -37,10 +37,8 @@ def mark(solution: Solution, answers: Mapping[str, str], pruned: Collection[str]
     B is a MIN node, so it takes the smallest of 3 and 12, not the largest.
     """
     written = {name: text.strip() for name, text in answers.items() if text.strip()}
-    # A sheet is fail-soft or fail-hard throughout. Read it in the way that suits it better.
-    soft, hard = (list(_mistakes(solution, written, pruned, style)) for style in (False, True))
-    if mistakes := min(soft, hard, key=len):
-        return Verdict(False, *mistakes[0])
+    if mistake := next(_mistakes(solution, written, pruned), None):
+        return Verdict(False, *mistake)
     blank = [spot.name for spot in solution.visited if spot.children and spot.name not in written]
     if blank:
         start = "Right so far. Next," if written or pruned else "Nothing to check yet. First,"
@@ -60,9 +58,12 @@ def _order(spot: Spot) -> Iterator[tuple[Spot, bool]]:
 
 
 def _mistakes(
-    solution: Solution, written: Mapping[str, str], pruned: Collection[str], hard: bool
+    solution: Solution, written: Mapping[str, str], pruned: Collection[str]
 ) -> Iterator[tuple[str, str]]:
     order = list(_order(solution.root))
+    inner = [spot for spot in solution.visited if spot.name in written]
+    claims = {spot: _claim(written[spot.name], solution) for spot in inner}
+    soft = [spot for spot, claim in claims.items() if claim and _is_fail_soft(spot, claim)]
 
     def touched(spot: Spot, is_branch: bool) -> bool:
         if not is_branch:
@@ -78,7 +79,9 @@ def _mistakes(
         elif is_branch and not spot.visited and spot.branch not in pruned:
             yield spot.branch, _missed_cutoff(solution, spot)
         elif not is_branch and spot.name in written:
-            claim = _claim(written[spot.name], solution)
+            # α or β in place of a value is right only on a sheet that is fail-hard throughout.
+            hard = all(_cut_by_leaf(other) and not _cut_by_leaf(spot) for other in soft)
+            claim = claims[spot]
             if claim is None or not _is_right(spot, claim, hard):
                 yield spot.name, _wrong_value(spot, claim, written[spot.name])
 
@@ -94,14 +97,23 @@ def _claim(text: str, solution: Solution) -> Claim | None:
     return replace(claim, low=low, high=high)
 
 
+def _fail_hard(spot: Spot) -> float:
+    return min(max(spot.value, spot.alpha), spot.beta)
+
+
+def _is_fail_soft(spot: Spot, claim: Claim) -> bool:
+    return spot.value != _fail_hard(spot) and spot.value in (claim.low, claim.high)
+
+
+def _cut_by_leaf(spot: Spot) -> bool:
+    """Fail-hard code that ends in `return alpha` hands such a leaf back as it is."""
+    cuts = spot.value > spot.beta if spot.maximises else spot.value < spot.alpha
+    return cuts and not spot.best.children
+
+
 def _is_right(spot: Spot, claim: Claim, hard: bool) -> bool:
-    if claim.bare and hard:
-        # Fail-hard code returns α or β. Some hands back a leaf that caused a cutoff as it is.
-        cut = spot.value >= spot.beta if spot.maximises else spot.value <= spot.alpha
-        as_it_is = cut and not spot.best.children and claim.low == spot.value
-        return as_it_is or claim.low == min(max(spot.value, spot.alpha), spot.beta)
     if claim.bare:
-        return claim.low == spot.value
+        return claim.low == spot.value or (hard and claim.low == _fail_hard(spot))
     enough = claim.low == claim.high or claim.high <= spot.alpha or claim.low >= spot.beta
     return enough and claim.covers(spot.low, spot.high)
 
@@ -109,7 +121,8 @@ def _is_right(spot: Spot, claim: Claim, hard: bool) -> bool:
 def _wrong_value(spot: Spot, claim: Claim | None, text: str) -> str:
     name, exact = spot.name, spot.low == spot.high
     if claim is None:
-        return f"Cannot read “{text}” at {name}. Write a number such as 3, or a bound such as <= 2 or >= 5."
+        advice = "Write a number, or a bound such as <= 2 or >= 5."
+        return f"Cannot read “{text[:LONGEST]}” at {name}. {advice}"
     wants, other = ("largest", "smallest") if spot.maximises else ("smallest", "largest")
     values = listed([child.label for child in spot.seen])
     rule = f"{name} is a {spot.role} node, so it takes the {wants} of {values}"
@@ -129,19 +142,22 @@ def _wrong_value(spot: Spot, claim: Claim | None, text: str) -> str:
             f"The search never sees {value_text(number)} below {name}: it lies in a pruned branch. "
             f"From {values}, it knows only that {name} is {spot.label}."
         )
-    return f"{rule}. That gives {spot.label}, not {text}."
+    mixed = f" Fail-hard alpha-beta would return {text}, but your other values are fail-soft."
+    hint = mixed if claim.bare and number == _fail_hard(spot) else ""
+    return f"{rule}. That gives {spot.label}, not {text}.{hint}"
 
 
 def _pruned_too_soon(solution: Solution, spot: Spot) -> str:
     parent = spot.parent
     assert parent is not None
-    count, start = parent.children.index(spot), f"{spot.branch} is not pruned."
+    count, start = parent.children.index(spot), f"{spot.branch} should not be pruned."
     if not solution.pruning:
         return f"{start} Plain minimax looks at every branch."
     if count == 0:
         return f"{start} A node that is visited always searches its first branch."
     alpha, beta = parent.window_after(count)
-    text = f"{start} At {parent.name}, after {parent.children[count - 1].branch}, {window_text(alpha, beta)}."
+    after = parent.children[count - 1].branch
+    text = f"{start} At {parent.name}, after {after}, {window_text(alpha, beta)}."
     if alpha == beta:
         return f"{text} With the rule α > β a tie is not enough; the rule α ≥ β would prune here."
     if (beta == inf) if parent.maximises else (alpha == -inf):
@@ -156,7 +172,7 @@ def _missed_cutoff(solution: Solution, spot: Spot) -> str:
     alpha, beta = parent.window_after(len(parent.seen))
     tie = " With this rule a tie is enough." if alpha == beta else ""
     return (
-        f"{spot.branch} is pruned. At {parent.name}, after {parent.seen[-1].branch}, "
+        f"{spot.branch} should be pruned. At {parent.name}, after {parent.seen[-1].branch}, "
         f"{window_text(alpha, beta)}, so {solution.rule}.{tie} {why_cut(parent)}"
     )
 

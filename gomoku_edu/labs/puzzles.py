@@ -26,10 +26,11 @@ def random_tree(seed: int | str, depth: int = 3, branching: int | None = None) -
     best, most = Tree(0), -1
     for _ in range(200):
         tree = Tree(_shaped(between, depth, branching))
-        cuts = sum(bool(node.skipped) for node in Solution(tree, cutoff=">").visited)
-        if cuts > most:
-            best, most = tree, cuts
-        if most >= min(depth - 1, 3):
+        cuts = [node.role for node in Solution(tree, cutoff=">").visited if node.skipped]
+        interest = min(len(cuts), depth) + len(set(cuts))  # several cutoffs, by both players
+        if interest > most:
+            best, most = tree, interest
+        if most >= {1: 0, 2: 2}.get(depth, depth + 2):
             break
     return best
 

@@ -13,7 +13,8 @@ from gomoku_edu.rules.location import Location
 from gomoku_edu.search.hooks import SearchHooks
 from gomoku_edu.search.result import SearchResult
 
-QUICK = 30_000  # a search expected to visit more nodes than this waits until it is asked for
+# A search expected to visit more nodes than this waits until it is asked for.
+QUICK, PATIENT = 30_000, 120_000  # for those shown for comparison, and for the chosen one
 PROBES = 200
 
 
@@ -57,7 +58,7 @@ class Setting:
 
 @dataclass(frozen=True)
 class Count:
-    """The nodes that a search visits. With no `result`, it has not run, and this is a projection."""
+    """The nodes that a search visits. With no `result` it has not run: this is a projection."""
 
     nodes: int
     result: SearchResult | None = None
@@ -69,7 +70,23 @@ class Count:
     def __str__(self) -> str:
         if not self.projected:
             return f"{self.nodes:,}"
-        return f"≈ {round(self.nodes, 2 - len(str(self.nodes))):,} (projected)"
+        return f"≈ {roughly(self.nodes)} (projected)"
+
+
+def roughly(number: float) -> str:
+    """A number to two figures.
+
+    >>> roughly(5.24), roughly(549_946), roughly(59 * 10**15)
+    ('5.2', '550,000', '5.9 × 10¹⁶')
+    """
+    figures, power = f"{number:.1e}".split("e")
+    if int(power) >= 10:
+        return f"{figures} × {power_of_ten(int(power))}"
+    return f"{float(f'{number:.1e}'):,.{0 if int(power) > 0 else 1}f}"
+
+
+def power_of_ten(power: int) -> str:
+    return "10" + str(power).translate(str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹"))
 
 
 class Meter(SearchHooks):
@@ -107,9 +124,11 @@ class Survey:
     def count(self, setting: Setting, depth: int) -> Count:
         if result := self._results.get((setting, depth)):
             return Count(result.nodes, result)
-        guess = self._whole_tree(setting.radius, depth)
-        if setting.alphabeta and depth > 1:
-            guess = min(guess, self._extrapolated(setting, depth))
+        if setting.alphabeta:  # expect no more than on the rung before
+            before = self.count(setting.ladder()[-2][1], depth)
+            guess = min(before.nodes, self._extrapolated(setting, depth))
+        else:
+            guess = self._whole_tree(setting.radius, depth)
         return Count(max(guess, self._at_least.get((setting, depth), 0)))
 
     def answer(self, radius: int | None, depth: int) -> SearchResult | None:
@@ -121,7 +140,7 @@ class Survey:
         """Search each rung of the ladder at each depth: if it is quick, or with `everything`."""
         rungs = [setting for _, setting in reversed(chosen.ladder())]
         for setting in rungs:
-            self._deepen(setting, depth, QUICK)
+            self._deepen(setting, depth, PATIENT if setting == chosen else QUICK)
         for radius in (chosen.radius, None):
             if self.answer(radius, depth) is None:  # get the value by the quickest search
                 self._deepen(Setting(radius, True, True, True), depth, QUICK)

@@ -10,18 +10,18 @@ from gomoku_edu.drawing import line_sums, theme
 from gomoku_edu.drawing.board import BoardSketch
 from gomoku_edu.drawing.picture import Picture
 from gomoku_edu.heuristics import weights_for
-from gomoku_edu.labs.sums import Sums, Term, counts, edited, total
+from gomoku_edu.labs.sums import Sums, Term, edited
 from gomoku_edu.players.smart import SmartAI
 from gomoku_edu.rules.board import Board
 from gomoku_edu.rules.location import Location, Move
 from gomoku_edu.rules.player import Player, as_player
 from gomoku_edu.search.result import SearchResult
-from gomoku_edu.search.values import value_text
 from gomoku_edu.widgets import heuristic_text as words
 from gomoku_edu.widgets.controls import LabBoard, LabPanel, step_number
-from gomoku_edu.widgets.panel import column, columns, player_html, row, show
+from gomoku_edu.widgets.panel import column, columns, row, show
+from gomoku_edu.widgets.sum_table import SumTable
 
-EXAMPLE = "e5 d4 f5 d5 f6 d6"
+EXAMPLE = "e5 d4 f5 d5 f6 d6"  # each set of weights on the buttons chooses a different move
 DEPTHS = (1, 2, 3, 4)
 VIEWS = {
     "Winnable lines": "lines",
@@ -92,6 +92,9 @@ class HeuristicLab(LabPanel):
         self._tool = self._choice("Place", {"In turn": "turn", **sides}, lambda _: None)
         self._mover = self._choice("To move", sides, lambda player: self._edit({}, player))
         self._depths = self._menu("Depth", {str(n): n for n in DEPTHS}, lambda n: self.set(depth=n))
+        self._table = SumTable(marks)
+        for n, box in enumerate(self._table.boxes):
+            self._on_change(box, partial(self._set_weight, n))
         self._hint = ipywidgets.HTML().add_class("ge-note")
         clear = self._button("Clear", lambda: self._edit(dict.fromkeys(self.board.stones)))
         reset = self._button("Reset", lambda: self._update(self._start), "Back to the first board")
@@ -106,26 +109,13 @@ class HeuristicLab(LabPanel):
         ]
         left = ipywidgets.VBox([self._board_view, row(self._tool, clear, reset), self._hint])
         right = column(
-            self._caption, self._stepping, self._strips, self._build_table(marks),
-            row(ipywidgets.HTML("Weights"), *buttons), self._estimate, row(self._mover, self._depths),
+            self._caption, self._stepping, self._strips, self._table,
+            row(ipywidgets.HTML("Weights"), *buttons),
+            self._estimate, row(self._mover, self._depths),
         )  # fmt: skip
         right.layout.flex = "1 1 480px"
         top = row(self._views, self._side, self._marks)
         self.children = [top, self._problem, columns(left, right)]
-
-    def _build_table(self, marks: range) -> Any:
-        self._weights = [
-            ipywidgets.IntText(description=f"Weight of {words.several(n, 'mark')}") for n in marks
-        ]
-        self._products = {player: [ipywidgets.HTML() for _ in marks] for player in Player}
-        self._scores = {player: ipywidgets.HTML() for player in Player}
-        headings = ["Marks", "Weight", *(f"{player_html(p)}: lines × weight" for p in Player)]
-        cells = [ipywidgets.HTML(heading) for heading in headings]
-        for n, box in enumerate(self._weights):
-            self._on_change(box, partial(self._set_weight, n))
-            cells += [ipywidgets.HTML(str(n)), box, *(self._products[p][n] for p in Player)]
-        cells += [ipywidgets.HTML(), ipywidgets.HTML("<b>Score</b>"), *self._scores.values()]
-        return ipywidgets.GridBox(cells, layout={"max_width": "100%"}).add_class("ge-sums")
 
     # For cells
 
@@ -201,6 +191,7 @@ class HeuristicLab(LabPanel):
 
     def picture(self) -> Picture:
         """The board in the present view, beside the table."""
+        self.wait(timeout=5)
         with self._lock:
             notes = [self._estimate_text(), self._choice_text(), "", *self._notes()]
             return Picture(
@@ -243,7 +234,7 @@ class HeuristicLab(LabPanel):
         self._show()
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
-        self.wait(timeout=5)  # so that the still picture has the chosen move
+        self.wait(timeout=5)  # before the lock is taken, since the worker needs it to finish
         return super()._repr_mimebundle_(**options)
 
     # Showing
@@ -269,7 +260,6 @@ class HeuristicLab(LabPanel):
         ):
             show(widget, view == where)
         show(self._side, view != "gains")
-        self._show_table()
         with self._mirror():
             self._views.value, self._side.value, self._depths.value = (
                 view,
@@ -279,17 +269,7 @@ class HeuristicLab(LabPanel):
             self._mover.value, self._tool.disabled = self.board.to_move, view == "cell"
             self._slider.max = len(self._sums.steps(self._player))
             self._slider.value = self._step
-            for box, weight in zip(self._weights, self.weights, strict=True):
-                box.value = weight
-
-    def _show_table(self) -> None:
-        for player, terms in self._counted().items():
-            tally, adding = counts(terms), self._view == "sum" and player is self._player
-            latest = counts(terms[-1:] if adding else [])
-            for n, cell in enumerate(self._products[player]):
-                cell.value = words.product_html(tally[n], self.weights[n], marked=n in latest)
-            score = f'<span class="ge-{player.name.lower()}">{value_text(total(terms))}</span>'
-            self._scores[player].value = "so far " * adding + score
+            self._table.show(self._counted(), self.weights, self._player if view == "sum" else None)
 
     def _counted(self) -> dict[Player, list[Term]]:
         """The lines in the table: all of them, or while stepping, those added so far."""

@@ -29,7 +29,8 @@ def choice_text(sums: Sums, result: SearchResult | None, usual: SearchResult | N
         return f"{ending}: a finished game is never estimated."
     if result is None or usual is None:
         return "Choosing a move…"
-    text = f"{board.to_move} chooses {board.move_name(result.move)} (boxed), value {value_text(result.value)}"
+    move, value = board.move_name(result.move), value_text(result.value)
+    text = f"At depth {result.depth}, {board.to_move} chooses {move} (boxed), value {value}"
     if result.ends_in:
         text += f": a {'win' if result.value > 0 else 'loss'} in {plies_text(result.ends_in)}"
     if usual.move != result.move:
@@ -41,7 +42,7 @@ def lines_text(sums: Sums, player: Player, shown: Sequence[Term]) -> list[str]:
     winnable = counts(sums.terms[player]).total()
     return [
         f"{player} can still win {winnable} of the {several(len(sums.board.lines), 'line')}.",
-        f"The {len(shown)} drawn here {'is' if len(shown) == 1 else 'are'} worth {value_text(total(shown))}. "
+        f"Drawn here: {several(len(shown), 'line')}, worth {value_text(total(shown))}. "
         "A thicker line holds more marks.",
     ]
 
@@ -61,38 +62,25 @@ def gains_text(sums: Sums) -> list[str]:
         return ["The game is over, so there are no moves.", "Click a stone to take it away."]
     best = max(sums.gains, key=sums.gains.__getitem__)
     after = Sums(board.play(best), sums.weights)
-    built = after.score(mover) - sums.score(mover)
+    gain, built = sums.gains[best], after.score(mover) - sums.score(mover)
     return [
-        f"Each number is what a move there adds to {mover}'s estimate.",
-        f"{board.move_name(best)} gains most, {value_text(sums.gains[best])}: {value_text(built)} for "
-        f"{mover}'s own lines, and {value_text(sums.gains[best] - built)} for blocking {mover.opponent}'s.",
+        f"What each move would add to {mover}'s estimate",
+        f"{board.move_name(best)} gains most, {value_text(gain)}: {value_text(built)} in {mover}'s "
+        f"own lines, and {value_text(gain - built)} by blocking {mover.opponent}'s.",
     ]
 
 
 def step_text(sums: Sums, player: Player, step: int) -> list[str]:
-    terms = sums.steps(player)
+    terms, heading = sums.steps(player), f"Running total for {player}:"
     if step == 0:
-        return [
-            f"Running total for {player}: 0",
-            f"{several(len(terms), 'line')} to add up. The others hold no {player}, and add nothing.",
-        ]
+        rest = f"The others hold no {player}, and add nothing."
+        return [f"{heading} 0", f"{several(len(terms), 'line')} to add up. {rest}"]
     term, before = terms[step - 1], total(terms[: step - 1])
     why = f"holds {several(term.marks, 'mark')} and no {player.opponent}"
     why = why if term.winnable else f"is blocked by {player.opponent}"
     added = f"{'−' if term.points < 0 else '+'} {value_text(abs(term.points))}"
     return [
-        f"Running total for {player}: {value_text(before)} {added} = {value_text(before + term.points)}",
+        f"{heading} {value_text(before)} {added} = {value_text(before + term.points)}",
         f"Line {step} of {len(terms)}, {line_name(sums.board, term.line)}, {why}."
-        + " That is the whole score." * (step == len(terms)),
+        + " That completes the score." * (step == len(terms)),
     ]
-
-
-def product_html(count: int, weight: int, marked: bool) -> str:
-    text = f'{count} × {value_text(weight)} = <span class="ge-points">{value_text(count * weight)}</span>'
-    return (
-        f"<mark>{text}</mark>"
-        if marked
-        else text
-        if count
-        else f'<span class="ge-note">{text}</span>'
-    )

@@ -20,9 +20,10 @@ from gomoku_edu.widgets.assets import script, styles
 from gomoku_edu.widgets.controls import LabPanel, step_number
 from gomoku_edu.widgets.panel import row, show
 
-_PRINT_CSS = (
+_PRINT_HEAD = (
+    "<!doctype html><meta charset='utf-8'><title>Worksheet</title><style>"
     "@page{size:landscape;margin:12mm}body{margin:0}"
-    "svg{display:block;width:100%;height:175mm}svg+svg{break-before:page}"
+    "svg{display:block;width:100%;height:175mm}svg+svg{break-before:page}</style>"
 )
 
 
@@ -126,7 +127,7 @@ class Practice(LabPanel):
             self.hide_solution()
 
     def check(self) -> Verdict:
-        """Explain the first mistake. The verdict has `.passed` and `.mistake`, and prints itself."""
+        """Explain the first mistake. The verdict has `.passed` and `.mistake`."""
         with self._lock:
             verdict = mark(self._solution, self._answers, self._pruned)
             self._show(verdict=verdict)
@@ -189,8 +190,7 @@ class Practice(LabPanel):
             self.check()
 
     def _print(self) -> None:
-        head = f"<!doctype html><meta charset='utf-8'><title>Worksheet</title><style>{_PRINT_CSS}</style>"
-        self._sheet.send({"print": head + self.worksheet().svg + self.answer_key().svg})
+        self._sheet.send({"print": _PRINT_HEAD + self.worksheet().svg + self.answer_key().svg})
 
     def _title(self) -> str:
         return f"Random tree, seed {self._recipe[0]!r:.40}" if self._recipe else ""
@@ -240,7 +240,7 @@ def _says(telling: str, verdict: Verdict | None, pruning: bool) -> str:
         bounds = " Write a bound as <code>&lt;= 2</code> or <code>&gt;= 5</code>." * pruning
         style, text = "ge-note", f"Enter goes to the next box.{bounds} You can check at any time."
     elif verdict.mistake:
-        style, text = "ge-bad", f"<b>✗ First mistake: {verdict.mistake}.</b> {escape(verdict.text)}"
+        style, text = "ge-bad", f"<b>✗ First mistake:</b> {escape(verdict.text)}"
     else:
         style, text = ("ge-good", "<b>✓</b> ") if verdict.passed else ("", "")
         text += escape(verdict.text)

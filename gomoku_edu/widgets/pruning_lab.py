@@ -11,6 +11,7 @@ from gomoku_edu.drawing.charts import Chart
 from gomoku_edu.drawing.figures import draw_table
 from gomoku_edu.drawing.growth import Overview, chart_html, growth_chart
 from gomoku_edu.drawing.picture import Picture
+from gomoku_edu.drawing.tree import draw_tree
 from gomoku_edu.labs.savings import QUICK, Count, Setting, Survey
 from gomoku_edu.rules.board import Board
 from gomoku_edu.search.result import SearchResult
@@ -20,7 +21,7 @@ from gomoku_edu.widgets import pruning_text as words
 from gomoku_edu.widgets.controls import LabBoard, LabPanel
 from gomoku_edu.widgets.panel import column, columns, row, show
 
-EXAMPLE = "e5 d4 f5 d5"
+EXAMPLE = "e5 d5 e4"  # at depth 4, leaving out the distant moves changes the value
 DEEPEST = 9
 _NAMED_MOVES = {"all": None, "adjacent": 1}
 
@@ -54,7 +55,7 @@ def pruning_lab(
     board = Board.from_moves(EXAMPLE) if board is None else board
     if not isinstance(board, Board):
         raise TypeError(
-            f'pruning_lab takes a Board, not {board!r:.60}. Try pruning_lab(Board.from_moves("e5")).'
+            f'pruning_lab takes a Board, not {board!r:.60}. Try pruning_lab(Board().play("e5")).'
         )
     if board.is_over:
         raise ValueError("This game is over, so there is nothing to search. Take a move back.")
@@ -94,11 +95,14 @@ class PruningLab(LabPanel):
         super().__init__(large=large)
         self._survey, self._setting, self._depth = Survey(board), setting, depth
         self._survey.measure(setting, depth)  # at once, so that the still picture is complete
+        self._counting_all = False
         self._charted: tuple[object, Chart] | None = None
+        self._tree_of: tuple[Setting, int, int] | None = None
         self._board_view = LabBoard()
         self._plot, self._tree, self._table, self._notes, self._progress = (
             ipywidgets.HTML() for _ in range(5)
         )
+        self._notes.add_class("ge-note")
         self._build()
         self._show()
 
@@ -112,14 +116,15 @@ class PruningLab(LabPanel):
         self._views = self._choice(
             "", {"Chart": "chart", "Tree": "tree"}, lambda view: self.set(view=view)
         )
-        self._count = self._button("Count the projected searches", self.count_all)
+        self._count = self._button("Count all", self.count_all, "Run the projected searches too")
         self._stop = self._button("Stop", self.stop)
+        switches = self._alphabeta, self._ordering, self._remember
         pane = column(self._plot, self._tree)
         pane.layout.flex = "1 1 560px"
         self.children = [
-            row(self._moves, self._alphabeta, self._ordering, self._remember, self._depths, self._views),
-            self._problem, columns(self._board_view, pane), self._notes, self._table,
-            row(self._count, self._stop, self._progress),
+            row(self._moves, *switches, self._depths, self._views, self._count, self._stop),
+            self._problem, columns(self._board_view, pane), self._table, self._progress,
+            self._notes,
         ]  # fmt: skip
 
     # For cells
@@ -136,7 +141,8 @@ class PruningLab(LabPanel):
 
     @property
     def counts(self) -> list[Count]:
-        """The chosen search at depth 1, 2, ... so far. Each has `.nodes` and `.projected`."""
+        """The chosen search at depth 1, 2, ... Each has `.nodes` and `.projected`."""
+        self._settle()
         with self._lock:
             return list(self._series().values())[-1]
 
@@ -162,7 +168,10 @@ class PruningLab(LabPanel):
             self._setting, self._depth = setting, depth
             with self._mirror():
                 self._views.value = view or self._views.value
-            self._search(everything=same and self._worker.busy and self._everything)
+            if same and view:
+                self._show()
+            else:
+                self._search(everything=False)
 
     def count_all(self) -> None:
         """Run the projected searches too, in the background, however long they take."""
@@ -177,16 +186,18 @@ class PruningLab(LabPanel):
 
     def trace(self) -> Trace:
         """The chosen search, for `explore` or `draw_tree`: at a smaller depth, if it is large."""
-        self.wait()
-        return _traced(self._survey, self._setting, self._depth)
+        self._settle()
+        return self._trace(self._tree_depth())
 
     def chart(self) -> Picture:
         """Nodes against depth."""
+        self._settle()
         with self._lock:
             return self._chart()
 
     def picture(self) -> Picture:
         """The board, the chart and the table."""
+        self._settle()
         with self._lock:
             state = self._survey, self._setting, self._depth
             table = draw_table(words.table_rows(*state), left=(0, 5))
@@ -196,24 +207,19 @@ class PruningLab(LabPanel):
 
     def _search(self, everything: bool) -> None:
         survey, setting, depth = self._survey, self._setting, self._depth
-        tree_wanted, self._everything = self._views.value == "tree", everything
-
-        def work() -> Trace | None:
-            survey.measure(setting, depth, everything)
-            return _traced(survey, setting, depth) if tree_wanted else None
-
-        self._worker.start(work, self._searched, self._failed, self._tick)
+        self._counting_all = everything
+        self._worker.start(
+            lambda: survey.measure(setting, depth, everything),
+            done=lambda _: self._show(),
+            failed=self._failed,
+            tick=self._tick,
+        )
         self._show_controls()
 
-    def _searched(self, traced: Trace | None) -> None:
-        if traced is not None:
-            from gomoku_edu.drawing.tree import draw_tree
-
-            cut = f"The tree at depth {self._depth} is large, so this is depth {traced.depth}."
-            note = f'<div class="ge-note">{cut}</div>' if traced.depth != self._depth else ""
-            self._tree.value = f'{note}<div class="ge-scroll ge-tall">{draw_tree(traced).svg}</div>'
-            self._tree_of = self._setting, self._depth
-        self._show()
+    def _settle(self) -> None:
+        """A cell may have just changed a setting. Wait for the quick searches, not the long."""
+        if not self._counting_all:
+            self.wait(timeout=30)
 
     def _failed(self, error: BaseException) -> None:
         self._show_error(error, "The search failed.")
@@ -225,13 +231,10 @@ class PruningLab(LabPanel):
             self._show_findings()
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
-        self.wait(timeout=5)  # a cell may have just changed a setting
+        self._settle()  # before the lock is taken, since the worker needs it to finish
         return super()._repr_mimebundle_(**options)
 
     # Showing
-
-    _everything = False
-    _tree_of: tuple[Setting, int] | None = None
 
     def _show(self) -> None:
         self._show_findings()
@@ -241,11 +244,25 @@ class PruningLab(LabPanel):
         state = self._survey, self._setting, self._depth
         self._board_view.show(self._sketch())
         self._table.value = words.table_html(words.table_rows(*state))
-        self._notes.value = " ".join(words.notes(*state))
+        self._notes.value = "<br>".join(words.notes(*state))
         if self._views.value == "chart":
             self._plot.value = chart_html(self._chart())
-        elif self._tree_of != (self._setting, self._depth):
-            self._tree.value = '<div class="ge-note">The tree appears when the search ends.</div>'
+        elif self._tree_of != (wanted := (self._setting, self._depth, self._tree_depth())):
+            self._tree_of, depth = wanted, wanted[-1]
+            tree = draw_tree(self._trace(depth), boards=False)
+            note = f"Depth {self._depth} is too large to draw, so this is depth {depth}."
+            self._tree.value = f'<div class="ge-scroll">{tree.svg}</div>' + note * (
+                depth < self._depth
+            )
+
+    def _tree_depth(self) -> int:
+        """The deepest of the counted searches that is quick to record."""
+        counts = list(self._series().values())[-1]
+        small = [not count.projected and count.nodes <= 2 * QUICK for count in counts]
+        return max((depth for depth, fits in enumerate(small, start=1) if fits), default=1)
+
+    def _trace(self, depth: int) -> Trace:
+        return trace(self._setting.player(self.board, depth).search, self.board)
 
     def _show_controls(self) -> None:
         setting, busy = self._setting, self._worker.busy
@@ -260,7 +277,8 @@ class PruningLab(LabPanel):
             self._alphabeta.value = bool(setting.alphabeta)
             self._ordering.value, self._remember.value = bool(setting.ordering), bool(setting.table)
         self._ordering.disabled = self._remember.disabled = not setting.alphabeta
-        show(self._plot, self._views.value == "chart")
+        for widget in (self._plot, self._table, self._notes):
+            show(widget, self._views.value == "chart")
         show(self._tree, self._views.value == "tree")
         show(self._stop, busy)
         show(self._count, not busy and any(each[-1].projected for each in self._series().values()))
@@ -286,13 +304,7 @@ class PruningLab(LabPanel):
             sketch.dot(cell, class_="ge-candidate")
         if chosen := self._survey.answer(self._setting.radius, self._depth):
             sketch.outline(chosen.move)
-        if full := words.missed(self._survey, self._setting, self._depth):
-            sketch.outline(full.move, theme.BAD, stroke_dasharray="3 5")
+            full = words.missed(self._survey, self._setting, self._depth)
+            if full and full.move != chosen.move:
+                sketch.outline(full.move, theme.BAD, stroke_dasharray="3 5")
         return sketch
-
-
-def _traced(survey: Survey, setting: Setting, depth: int) -> Trace:
-    """The deepest search, up to `depth`, that is quick to record."""
-    while depth > 1 and survey.count(setting, depth).nodes > 2 * QUICK:
-        depth -= 1
-    return trace(setting.player(survey.board, depth).search, survey.board)

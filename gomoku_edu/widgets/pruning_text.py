@@ -1,6 +1,6 @@
 """What the pruning lab says."""
 
-from gomoku_edu.labs.savings import Count, Meter, Setting, Survey
+from gomoku_edu.labs.savings import Count, Meter, Setting, Survey, roughly
 from gomoku_edu.search.result import SearchResult
 from gomoku_edu.search.values import value_text
 
@@ -34,11 +34,11 @@ def table_rows(survey: Survey, chosen: Setting, depth: int) -> list[list[str]]:
 
 def _saving(before: Count, after: Count) -> str:
     times, about = before.nodes / after.nodes, "≈ " * (before.projected or after.projected)
-    if before.nodes == after.nodes:
-        return f"{about}none"
+    if 0.99 < times < 1.01:
+        return "?" if about else "none" if times == 1 else "under 1%"
     if times >= 2:
-        return f"{about}{times:,.{0 if times >= 10 else 1}f}× fewer"
-    return f"{about}{abs(1 - 1 / times):.1%} {'fewer' if times > 1 else 'more'}"
+        return f"{about}{roughly(times)} times fewer"
+    return f"{about}{abs(1 - 1 / times):.0%} {'fewer' if times > 1 else 'more'}"
 
 
 def missed(survey: Survey, chosen: Setting, depth: int) -> SearchResult | None:
@@ -48,16 +48,24 @@ def missed(survey: Survey, chosen: Setting, depth: int) -> SearchResult | None:
 
 
 def notes(survey: Survey, chosen: Setting, depth: int) -> list[str]:
+    """What the board and the chart show, and anything surprising in the table."""
     board, full = survey.board, missed(survey, chosen, depth)
-    considered, legal = len(chosen.moves(board)), len(board.legal_moves())
+    b, legal = len(chosen.moves(board)), len(board.legal_moves())
     texts = [
-        f"{considered} of {legal} moves are considered (dots), so b = {considered} at the root."
+        f"{b} of {legal} moves are considered (dots). The grey curves count leaves as if b stayed "
+        f"{b}, but it changes with each stone."
     ]
     if full is not None:
-        texts.append(
-            f"With all moves, {board.to_move} would play {board.move_name(full.move)} (dashed), "
-            f"for a value of {value_text(full.value)}."
-        )
+        move, value = board.move_name(full.move), value_text(full.value)
+        how = f"{board.to_move} plays {move} (dashed box)"
+        narrow = survey.answer(chosen.radius, depth)
+        if narrow and narrow.move == full.move:
+            how = f"{move} is still best, but a distant move matters later on"
+        texts.append(f"With all moves the value is {value}: {how}.")
+    if survey.answer(None, depth) and survey.count(Setting(), depth).projected:
+        texts.append("A projected row shows the value that alpha-beta found with the same moves.")
+    if chosen.table and depth < 4:
+        texts.append("Orders of moves first meet after 3 plies, so the table helps from depth 4.")
     return texts
 
 
@@ -78,8 +86,8 @@ def progress_html(meter: Meter | None, seconds: float) -> str:
     if meter is None:
         return "Searching…"
     share = min(meter.nodes / meter.expected, 0.99)
-    name = meter.setting.ladder()[-1][0].removeprefix("+ ")
+    name = meter.setting.ladder()[-1][0].removeprefix("+ ").capitalize()
     return (
-        f'<progress value="{share:.3f}" aria-label="Progress"></progress> {name}, depth {meter.depth}: '
-        f"{meter.nodes:,} nodes of {Count(meter.expected)}, {seconds:.0f} s"
+        f'<progress value="{share:.3f}" aria-label="Progress"></progress> {name}, depth '
+        f"{meter.depth}: {meter.nodes:,} nodes of {Count(meter.expected)}, {seconds:.0f} s"
     )
