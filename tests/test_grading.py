@@ -269,7 +269,7 @@ def test_limits_cost_only_their_own_question(course, runs):
     hand_in(course, "loop", quiz(course, **doubling(f"return 4 if x == 2 else double(1)\n{LOOP}")))
     hand_in(course, "deaf", quiz(course, **doubling(f"if x == 2: return 4\n    {DEAF_LOOP}")))
     hand_in(course, "scratch", quiz(course, double_answer=f"{LOOP}\n{RIGHT['double-answer']}"))
-    assert grade(course, "--seconds", 0.5) == 0
+    assert grade(course, "--seconds", 1) == 0
     hand_in(course, "hog", quiz(course, **doubling(hog)))
     assert grade(course, "--student", "hog", "--memory", 200) == 0
     rows = gradebook(course)

@@ -8,6 +8,7 @@ that holds the cell's outputs in the notebook format.
 import base64
 import io
 import json
+import linecache
 import os
 import random
 import signal
@@ -180,7 +181,7 @@ def _run(
 ) -> dict[str, Any]:
     OUTPUTS.clear()
     sys.stdout, sys.stderr = Stream("stdout"), Stream("stderr")
-    known = set(shell.compile._filename_map)
+    known = set(linecache.cache)
     alarm.rang, alarm.deadline = False, time.monotonic() + request["seconds"]
     try:
         result = shell.run_cell(request["source"], True)  # type: ignore[no-untyped-call]
@@ -189,7 +190,7 @@ def _run(
         error = interrupt
     finally:
         alarm.deadline = None
-    files = set(shell.compile._filename_map) - known
+    files = {name for name in set(linecache.cache) - known if name.startswith("<ipython-input")}
     if not request["test"]:
         student_files |= files
     reply = {"outputs": OUTPUTS.items, "overran": alarm.rang, "line": None}
