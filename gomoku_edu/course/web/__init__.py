@@ -1,0 +1,1 @@
+"""The parts of `gomoku-edu export`: running a notebook, and making HTML of it."""
