@@ -81,6 +81,12 @@ def test_every_move_of_an_unusual_game_has_a_picture(record):
     assert len(still.findall(".//{*}svg")) == 2  # the board and the chart
 
 
+def test_playing_on_keeps_the_moves_so_far():
+    panel = finished(GAME, depth=2)
+    panel.go_to(3)
+    assert panel.play_on().game.moves == GAME.moves[:3]
+
+
 def test_bad_input():
     for source in (Board(), [], Game(Tree([1, 2])), None):
         with pytest.raises(TypeError, match="replay takes"):
@@ -145,9 +151,10 @@ def test_exploring_and_playing_on_in_jupyterlab(lab):
     output = lab.run(f"panel = replay(Record(Board(), {MOVES!r}), depth=2)\npanel.go_to(3)\npanel")
     below = output.locator(".ge-panel .ge-panel")
     output.get_by_role("button", name="Explore the search").click()
-    expect(below).to_be_visible()
+    expect(output.locator(".ge-explorer")).to_be_visible()
     output.get_by_role("button", name="Play on from here").click()
     below.locator('[data-cell="d5"][data-stone=""]').click()
     expect(below.locator('[data-stone="X"]')).to_have_count(3)  # SmartAI has answered
+    expect(output.locator(".ge-explorer")).to_have_count(0)
     output.get_by_role("button", name="Close the panel below").click()
     expect(below).to_have_count(0)

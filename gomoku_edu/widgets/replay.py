@@ -17,8 +17,12 @@ from gomoku_edu.records.review import Review
 from gomoku_edu.rules.board import Board
 from gomoku_edu.rules.game import Game
 from gomoku_edu.rules.player import Player
+from gomoku_edu.tracing.run import trace
+from gomoku_edu.tracing.trace import Trace
 from gomoku_edu.widgets.board_view import BoardView
+from gomoku_edu.widgets.explorer import Explorer, explore
 from gomoku_edu.widgets.panel import Panel, column, columns, row, show
+from gomoku_edu.widgets.play import play
 from gomoku_edu.widgets.replay_text import opinion_html, status_html, title
 from gomoku_edu.widgets.worker import Worker
 
@@ -144,17 +148,15 @@ class Replay(Panel):
             self._slider.value = self._number = move_number % (last + 1)
             self._refresh()
 
-    def explore(self) -> Any:
+    def explore(self) -> Explorer:
         """The explorer, on the search of the board that is shown."""
-        return _explorer(_traced(self.board, self._review.depth))
+        return explore(_traced(self.board, self._review.depth))
 
-    def play_on(self) -> Any:
+    def play_on(self) -> Panel:
         """A game against SmartAI from the board that is shown. You are the player to move."""
-        from gomoku_edu.widgets.play import play
-
         with self._lock:
             so_far = Record(self.record.start, self.record.moves[: self._number])
-            return play(so_far)
+            return play(so_far, depth=self._review.depth)
 
     def stop(self) -> None:
         """Stop searching. The values so far are kept."""
@@ -211,7 +213,7 @@ class Replay(Panel):
     def _explore_below(self) -> None:
         board, depth = self.board, self._review.depth
         self._tracer.start(
-            lambda: _traced(board, depth), lambda done: self._open(_explorer(done)), self._failed
+            lambda: _traced(board, depth), lambda done: self._open(explore(done)), self._failed
         )
         self._refresh()
 
@@ -286,13 +288,5 @@ def _menu(label: str, options: list[Any], value: int) -> Any:
     return ipywidgets.Dropdown(description=label, options=options, value=value, **sizes)
 
 
-def _traced(board: Board, depth: int) -> Any:
-    from gomoku_edu.tracing.run import trace
-
+def _traced(board: Board, depth: int) -> Trace:
     return trace(SmartAI(Player.X, depth, algorithm="alphabeta").search, board)
-
-
-def _explorer(search: Any) -> Any:
-    from gomoku_edu.widgets.explorer import explore
-
-    return explore(search)
