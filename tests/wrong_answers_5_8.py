@@ -159,6 +159,6 @@ WRONG = {
         (MY_AI.format("super().next_move(game)"), "has a win by fours"),
         (MY_AI.format("forced_win(game.board) or game.board.legal_moves()[0]"), "block the four"),
         (MY_AI.format("forced_win(game.board)"), "returned None"),
-        ("MyAI = ExpertAI", "is the opponent"),
+        ("from gomoku_edu import ExpertAI as MyAI", "is the opponent"),
     ],
 }

@@ -2,7 +2,7 @@
 
 from functools import partial
 from itertools import pairwise, product
-from math import isinf
+from math import inf
 from typing import Any
 
 from gomoku_edu.course.exercises.cells import need_empty_cells, require_cells
@@ -95,7 +95,7 @@ def _require_ranks(answer: Any, board: Board, me: Player) -> None:
     for (plies, sooner), (_, later) in pairwise(scores.items()):
         if not sign * sooner > sign * later:
             wanted = "The sooner win" if sign > 0 else "The later loss"
-            flat = " ∞ minus a number is still ∞." if sooner == later and isinf(sooner) else ""
+            flat = " ∞ minus a number is still ∞." if abs(sooner) == inf else ""
             raise Wrong(
                 f"A {ending} for {me} scores {show(sooner)} when `plies` is {plies}, and "
                 f"{show(later)} when it is {plies + 1}. {wanted} must score more.{flat}",

@@ -78,7 +78,7 @@ def remembering(answer: Any) -> str:
         board = CountingBoard.from_moves(moves, size=3, win_length=3)
         for me in Player:
             _require_a_table(answer, board, me)
-    return "Each position is worked out once. Try `table = {}` on the empty board, then its `len`."
+    return "Each position is worked out once. Try it on an empty tic-tac-toe board."
 
 
 def _require_a_table(answer: Any, board: Board, me: Player) -> None:
