@@ -175,7 +175,7 @@ def test_marks_and_values_inside_a_pruned_branch_are_harmless():
     sheet.fill(B=2, C=8, A=4)
     sheet.prune("c1 c2")
     assert sheet.check().mistake == "b2"
-    sheet.prune("b2")
+    sheet.prune(["b2"])
     assert sheet.check().passed
 
 
@@ -259,7 +259,8 @@ def test_solving_in_jupyterlab(lab):
     expect(says).to_contain_text("All correct")
 
     output.get_by_role("button", name="Watch the solution").click()
-    output.get_by_role("button", name="Next").click()
+    expect(output.get_by_role("button", name="Next")).to_be_focused()
+    keys.press("Enter")
     expect(says).to_contain_text("Go down to B with α = −∞ and β = +∞")
     expect(box).to_be_hidden()
     output.get_by_role("button", name="End").click()

@@ -14,7 +14,7 @@ from gomoku_edu.drawing.charts import Chart, new_chart
 from gomoku_edu.drawing.picture import Picture
 from gomoku_edu.labs.savings import Count, knuth_moore, power_of_ten
 
-WIDTH, HEIGHT = 620, 290
+WIDTH, HEIGHT = 590, 290
 _LOOKS = {
     "Minimax": (theme.INK, "s"),
     "only": (theme.O_COLOUR, "D"),
@@ -102,4 +102,4 @@ class Overview(Picture):
 
 def chart_html(chart: Chart) -> str:
     label = escape(chart._canvas.description)
-    return f'<div class="ge-scroll" role="img" aria-label="{label}">{chart.svg}</div>'
+    return f'<div class="ge-scroll ge-chart" role="img" aria-label="{label}">{chart.svg}</div>'

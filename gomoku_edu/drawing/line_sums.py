@@ -19,7 +19,7 @@ DIRECTIONS = {(0, 1): "Across", (1, 0): "Down", (1, 1): "Diagonal \\", (1, -1): 
 
 def blank_sketch(board: Board) -> BoardSketch:
     """A grid whose cells can hold a gain, so that the board keeps its size in every view."""
-    return BoardSketch(board, cell=max(30, min(72, 378 // max(board.rows, board.cols))))
+    return BoardSketch(board, cell=max(28, min(72, 378 // max(board.rows, board.cols))))
 
 
 def draw_lines(

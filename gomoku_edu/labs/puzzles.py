@@ -30,7 +30,7 @@ def random_tree(seed: int | str, depth: int = 3, branching: int | None = None) -
         interest = min(len(cuts), depth) + len(set(cuts))  # several cutoffs, by both players
         if interest > most:
             best, most = tree, interest
-        if most >= {1: 0, 2: 2}.get(depth, depth + 2):
+        if most >= {1: 0, 2: 3}.get(depth, depth + 2):
             break
     return best
 

@@ -113,7 +113,7 @@ class HeuristicLab(LabPanel):
             row(ipywidgets.HTML("Weights"), *buttons),
             self._estimate, row(self._mover, self._depths),
         )  # fmt: skip
-        right.layout.flex = "1 1 480px"
+        right.layout.flex = "1 1 440px"
         top = row(self._views, self._side, self._marks)
         self.children = [top, self._problem, columns(left, right)]
 

@@ -1,5 +1,6 @@
 """Minimax and alpha-beta by hand, on a tree that marks itself."""
 
+import re
 from collections.abc import Mapping
 from html import escape
 from typing import Any
@@ -89,14 +90,15 @@ class Practice(LabPanel):
         check.button_style = "primary"
         new = self._button("New tree", self.new_tree)
         self._working = row(
-            check, self._button("Watch the solution", lambda: self.show_solution(0)),
+            check, self._button("Watch the solution", self._watch),
             self._button("Clear", self.clear), new,
             self._button("Print", self._print, "Print the worksheet and its answer key"),
         )  # fmt: skip
         self._slider, stepper = self._stepper("Step", self.show_solution)
+        self._next = stepper.children[1]
         self._watching = row(
             stepper, self._button("End", self.show_solution),
-            self._button("Return to my answers", self.hide_solution),
+            self._button("Return to my answers", self._return),
         )  # fmt: skip
         show(new, self._recipe is not None)
         show(self._rule, pruning)
@@ -118,10 +120,10 @@ class Practice(LabPanel):
                 self._answers[name] = "" if answer is None else str(answer)
             self.hide_solution()
 
-    def prune(self, *branches: str, pruned: bool = True) -> None:
+    def prune(self, *branches: str | list[str], pruned: bool = True) -> None:
         """Mark branches as pruned: `prune("c2", "c3")`. With `pruned=False`, unmark them."""
         with self._lock:
-            words = [word for each in branches for word in str(each).replace(",", " ").split()]
+            words = re.findall(r"\w+", " ".join(map(str, branches)))  # also "c2 c3", or a list
             names = {_named(self._solution.branches, word, "branch").branch for word in words}
             self._pruned = self._pruned | names if pruned else self._pruned - names
             self.hide_solution()
@@ -188,6 +190,14 @@ class Practice(LabPanel):
             self.prune(message["toggle"], pruned=message["toggle"] not in self._pruned)
         elif "check" in message:
             self.check()
+
+    def _watch(self) -> None:
+        self.show_solution(0)
+        self._next.focus()  # the button that had the keyboard is now hidden
+
+    def _return(self) -> None:
+        self.hide_solution()
+        self._working.children[0].focus()
 
     def _print(self) -> None:
         self._sheet.send({"print": _PRINT_HEAD + self.worksheet().svg + self.answer_key().svg})

@@ -95,7 +95,7 @@ class PruningLab(LabPanel):
         super().__init__(large=large)
         self._survey, self._setting, self._depth = Survey(board), setting, depth
         self._survey.measure(setting, depth)  # at once, so that the still picture is complete
-        self._counting_all = False
+        self._counting_all, self._radii = False, {2}
         self._charted: tuple[object, Chart] | None = None
         self._tree_of: tuple[Setting, int, int] | None = None
         self._board_view = LabBoard()
@@ -120,7 +120,7 @@ class PruningLab(LabPanel):
         self._stop = self._button("Stop", self.stop)
         switches = self._alphabeta, self._ordering, self._remember
         pane = column(self._plot, self._tree)
-        pane.layout.flex = "1 1 560px"
+        pane.layout.flex = "1 1 540px"
         self.children = [
             row(self._moves, *switches, self._depths, self._views, self._count, self._stop),
             self._problem, columns(self._board_view, pane), self._table, self._progress,
@@ -245,9 +245,10 @@ class PruningLab(LabPanel):
         self._board_view.show(self._sketch())
         self._table.value = words.table_html(words.table_rows(*state))
         self._notes.value = "<br>".join(words.notes(*state))
-        if self._views.value == "chart":
-            self._plot.value = chart_html(self._chart())
-        elif self._tree_of != (wanted := (self._setting, self._depth, self._tree_depth())):
+        charting = self._views.value == "chart"
+        self._plot.value = chart_html(self._chart()) if charting else ""
+        wanted = self._setting, self._depth, self._tree_depth()
+        if not charting and self._tree_of != wanted:
             self._tree_of, depth = wanted, wanted[-1]
             tree = draw_tree(self._trace(depth), boards=False)
             note = f"Depth {self._depth} is too large to draw, so this is depth {depth}."
@@ -266,12 +267,12 @@ class PruningLab(LabPanel):
 
     def _show_controls(self) -> None:
         setting, busy = self._setting, self._worker.busy
-        radii = sorted({2, 3, setting.radius or 1} - {1})
+        self._radii |= {setting.radius or 1} - {1}
         with self._mirror():
             self._moves.options = [
                 ("All", "all"),
                 ("Adjacent", 1),
-                *((f"Within {n}", n) for n in radii),
+                *((f"Within {n}", n) for n in sorted(self._radii)),
             ]
             self._moves.value, self._depths.value = setting.radius or "all", self._depth
             self._alphabeta.value = bool(setting.alphabeta)
