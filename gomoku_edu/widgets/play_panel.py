@@ -55,7 +55,7 @@ class Play(Panel):
             "New game": self.new_game, "Undo": self.undo, "Hint": self.hint,
             "Why this move?": self.why, "Stop": self.stop, "Pause": self.stop,
             "Resume": self.resume, "One move": self.step,
-            "Save": self._save_clicked, "Open": lambda: self.open(self._file.value),
+            "Save": self._save_clicked, "Open": lambda: self.load(self._file.value),
         }  # fmt: skip
         self._buttons = {label: self._button(label, act) for label, act in actions.items()}
         self._buttons["Why this move?"].button_style = "primary"
@@ -165,7 +165,7 @@ class Play(Panel):
         """Write the game to a file: .sgf, .psq or .txt. `play(path)` resumes it."""
         return Record(self._game.history[0], self._game.moves).save(path, overwrite=overwrite)
 
-    def open(self, path: FilePath) -> None:
+    def load(self, path: FilePath) -> None:
         """Go on with the first game of a file."""
         self._adopt(game_of(read_games(path)[0]))
 
