@@ -6,6 +6,7 @@ import copy
 import logging
 import mimetypes
 from dataclasses import dataclass
+from functools import cache
 from html import escape
 from pathlib import Path
 from typing import Any
@@ -49,14 +50,7 @@ def cells_html(notebook: Any, links: Links, *, slides: bool) -> BeautifulSoup:
             cell.metadata.setdefault("tags", []).append("folded")
         for output in cell.get("outputs", []):
             _freeze(output.get("data", {}))
-    exporter: Any = SlidesExporter if slides else HTMLExporter
-    html, _ = exporter(
-        template_file="base.html.j2",
-        filters={"markdown2html": _markdown},
-        exclude_input_prompt=True,
-        exclude_output_prompt=True,
-        log=logging.Logger("export", logging.ERROR),
-    ).from_notebook_node(notebook)
+    html, _ = _exporter(slides).from_notebook_node(notebook)
     soup = BeautifulSoup(html, "html.parser")
     for link in soup.select("a[href]"):
         if (address := links.follow(str(link["href"]))) is None:
@@ -69,6 +63,18 @@ def cells_html(notebook: Any, links: Links, *, slides: bool) -> BeautifulSoup:
         summary = soup.new_tag("summary", string="Code")
         code.wrap(soup.new_tag("details", attrs={"class": "code"})).insert(0, summary)
     return soup
+
+
+@cache
+def _exporter(slides: bool) -> Any:
+    kind: Any = SlidesExporter if slides else HTMLExporter
+    return kind(
+        template_file="base.html.j2",
+        filters={"markdown2html": _markdown},
+        exclude_input_prompt=True,
+        exclude_output_prompt=True,
+        log=logging.Logger("export", logging.ERROR),
+    )
 
 
 def _embedded(address: str, folder: Path) -> str:

@@ -5,6 +5,7 @@ const HEIGHT = 720;
 const FRAME_WIDTH = 1500; // an explorer is laid out this wide, and then scaled down
 const LARGEST = 2.4; // how much a picture may grow
 const SMALLEST = 0.6; // below this, the words shrink too
+const WIDEST_BESIDE = 780;
 const PICTURES = ".jp-OutputArea-output :is(div > svg, img)";
 
 /** Each picture's own width. @type {WeakMap<Element, number>} */
@@ -26,9 +27,22 @@ function scalePictures(content, scale) {
   }
 }
 
+/** Give a lone, tall picture the whole height, if the words fit beside it. @param {HTMLElement} content */
+function fitBeside(content) {
+  const [picture, ...others] = content.querySelectorAll(PICTURES);
+  if (!picture || others.length) return false;
+  const width = (HEIGHT * picture.clientWidth) / picture.clientHeight;
+  if (!(width <= WIDEST_BESIDE) || picture.clientHeight < HEIGHT / 4) return false;
+  content.style.setProperty("--picture", `${width}px`);
+  content.classList.add("beside");
+  const cut = [...content.querySelectorAll("pre")].some((pre) => pre.scrollWidth > pre.clientWidth);
+  return content.classList.toggle("beside", !cut && content.offsetHeight <= HEIGHT);
+}
+
 /** @param {HTMLElement} content */
 function fit(content) {
   if (!content?.offsetHeight) return; // a hidden slide has no size
+  if (content.matches(".beside") || fitBeside(content)) return;
   for (let scale = LARGEST; scale >= SMALLEST; scale -= 0.02) {
     scalePictures(content, scale);
     if (content.offsetHeight <= HEIGHT) break;
@@ -68,6 +82,7 @@ Reveal.initialize({
   margin: 0.06,
   maxScale: 4,
   center: false,
+  controlsLayout: "edges",
   hash: true,
   navigationMode: "linear",
   scrollActivationWidth: null,
