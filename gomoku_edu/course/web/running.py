@@ -49,7 +49,7 @@ def run_copy(notebook: Any, folder: Path, out: Path) -> None:
         timeout=CELL_SECONDS,
         store_widget_state=False,
         coalesce_streams=True,
-        extra_arguments=["--log-level=ERROR"],
+        extra_arguments=["--log-level=CRITICAL"],
         on_cell_execute=lambda cell, cell_index: started.append(cell_index + 1),
     )
     # With no folders to look in, "python3" can only mean this interpreter.
