@@ -128,7 +128,10 @@ WRONG = {
         (MEANING.format("'at least' if value <= alpha else 'at most'"), "no more than α"),
     ],
     "6.3": [(ALPHABETA, "never changes")],
-    "6.4": [(HASTY, "not right yet")],
+    "6.4": [
+        (HASTY, "after its first move"),
+        (HASTY.replace("min(alpha, ", "max(beta, "), "prunes too little"),
+    ],
     "7.1": [
         ("lucky = [[2, 5, 9], [3, 6, 8], [7, 10, 12]]", "Which list should come first"),
         ("lucky = [[12, 10, 7], [9, 5, 2], [8, 6, 3]]", "visits 7 leaves"),
