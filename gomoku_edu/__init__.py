@@ -4,7 +4,7 @@ In a notebook, start with `play()`. The manual is in the project's docs folder.
 """
 
 from importlib import import_module as _import_module
-from typing import Any as _Any
+from typing import TYPE_CHECKING as _TYPE_CHECKING
 
 from gomoku_edu.heuristics import adjacent_moves, line_estimate, line_score
 from gomoku_edu.players.controller import Controller, DumbAI, RandomAI
@@ -20,6 +20,33 @@ from gomoku_edu.search.hooks import SearchHooks
 from gomoku_edu.search.result import SearchResult
 from gomoku_edu.search.textbook import alphabeta, minimax
 from gomoku_edu.search.tree import Tree
+
+if _TYPE_CHECKING:  # for editors and type checkers, which cannot follow __getattr__
+    from gomoku_edu.course.exercises import check_exercise
+    from gomoku_edu.course.tournament import tournament
+    from gomoku_edu.drawing.board import draw_board
+    from gomoku_edu.drawing.tree import draw_tree
+    from gomoku_edu.feedback.checks import (
+        check_ai,
+        check_alphabeta,
+        check_estimate,
+        check_minimax,
+        check_moves,
+    )
+    from gomoku_edu.feedback.report import Report
+    from gomoku_edu.players.expert import ExpertAI
+    from gomoku_edu.records.reading import read_games
+    from gomoku_edu.records.record import Record
+    from gomoku_edu.tracing.limits import Limits
+    from gomoku_edu.tracing.node import Node
+    from gomoku_edu.tracing.run import trace
+    from gomoku_edu.tracing.trace import Trace
+    from gomoku_edu.widgets.explorer import compare, explore
+    from gomoku_edu.widgets.heuristic_lab import heuristic_lab
+    from gomoku_edu.widgets.play import play
+    from gomoku_edu.widgets.practice import practice
+    from gomoku_edu.widgets.pruning_lab import pruning_lab
+    from gomoku_edu.widgets.replay import replay
 
 # These load on first use, so that importing the package is quick and needs no Jupyter.
 _LAZY = {
@@ -50,18 +77,24 @@ _LAZY = {
 }
 
 __all__ = [
-    "Board", "Controller", "DumbAI", "Game", "GameListener", "IllegalMoveError", "Line",
-    "Location", "MinMaxAI", "Player", "Position", "RandomAI", "SearchHooks", "SearchResult",
-    "SmartAI", "Tree", "UnreadableMoveError", "adjacent_moves", "alphabeta", "line_estimate",
-    "line_score", "minimax",
+    "Board", "Controller", "DumbAI", "ExpertAI", "Game", "GameListener", "IllegalMoveError",
+    "Limits", "Line", "Location", "MinMaxAI", "Node", "Player", "Position", "RandomAI", "Record",
+    "Report", "SearchHooks", "SearchResult", "SmartAI", "Trace", "Tree", "UnreadableMoveError",
+    "adjacent_moves", "alphabeta", "check_ai", "check_alphabeta", "check_estimate",
+    "check_exercise", "check_minimax", "check_moves", "compare", "draw_board", "draw_tree",
+    "explore", "heuristic_lab", "line_estimate", "line_score", "minimax", "play", "practice",
+    "pruning_lab", "read_games", "replay", "tournament", "trace",
 ]  # fmt: skip
-__all__ += _LAZY
 
 
-def __getattr__(name: str) -> _Any:
+def __getattr__(name: str) -> object:
     if name not in _LAZY:
         raise AttributeError(f"module 'gomoku_edu' has no attribute {name!r}")
-    return getattr(_import_module(f"gomoku_edu.{_LAZY[name]}"), name)
+    try:
+        return getattr(_import_module(f"gomoku_edu.{_LAZY[name]}"), name)
+    except AttributeError as error:
+        # Python would take this to mean that there is no such name, and hide the cause.
+        raise ImportError(f"Cannot load {name}: {error}. Run `gomoku-edu doctor`.") from error
 
 
 def __dir__() -> list[str]:
