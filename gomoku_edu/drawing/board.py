@@ -46,13 +46,15 @@ def draw_board(
     marked = [*dotted, *texts, *(cell for line in traced for cell in line)]
     window = window_around(board, marked, margin=1) if crop else None
     sketch = BoardSketch(board, window, cell=cell_to_fit(board, texts.values()))
+    sketch.stones(numbered=[board.locate(move) for move in moves])
     for line in traced:
         sketch.line(line)
-    sketch.stones(numbered=[board.locate(move) for move in moves])
     for cell in dotted:
         sketch.dot(cell)
+    widest = max((text_width(text, 1) for text in texts.values()), default=0)
+    size = max(theme.SMALLEST_TEXT, min(sketch.cell * 0.4, (sketch.cell - 8) / (widest or 1)))
     for cell, text in texts.items():
-        sketch.label(cell, text)
+        sketch.label(cell, text, size)
     return Picture(sketch.canvas)
 
 
@@ -121,9 +123,11 @@ class BoardSketch:
         if self.shows(cell):
             self.canvas.circle(*self.centre(cell), self.cell * 0.13, fill=colour, **style)
 
-    def label(self, cell: Location, text: str, **style: Any) -> None:
+    def label(
+        self, cell: Location, text: str, size: float = theme.SMALLEST_TEXT, **style: Any
+    ) -> None:
         if self.shows(cell):
-            self.canvas.text(*self.centre(cell), text, theme.SMALLEST_TEXT, **style)
+            self.canvas.text(*self.centre(cell), text, size, **style)
 
     def line(self, cells: Sequence[Location], colour: str = theme.ACCENT, **style: Any) -> None:
         """A see-through band along the cells. Where lines overlap, it is darker."""
@@ -139,11 +143,15 @@ class BoardSketch:
         for cell in board.winning_cells:
             self.shade(cell, theme.HIGHLIGHT, class_="ge-won")
         if board.last_move is not None:
-            edge: dict[str, Any] = {"stroke": theme.INK, "stroke_width": 1.2 if self.cell > 16 else 0.7}
+            edge: dict[str, Any] = {
+                "stroke": theme.INK,
+                "stroke_width": 1.2 if self.cell > 16 else 0.7,
+            }
             self.shade(board.last_move, theme.HIGHLIGHT, class_="ge-last", **edge)
         for cell, player in stones.items():
             self.mark(cell, player, small=cell in numbered)
-        for line in board.lines if board.winner else ():
+        # A stroke would run through the numbers; the shading shows the five without it.
+        for line in board.lines if board.winner and not numbered else ():
             if all(stones.get(cell) is board.winner for cell in line):
                 self.line(line, theme.INK, stroke_width=max(self.cell * 0.06, 1), opacity=0.8)
         for number, cell in enumerate(numbered, start=1):
@@ -175,8 +183,8 @@ class BoardSketch:
     def _number(self, cell: Location, number: int) -> None:
         if self.shows(cell):
             x, y = self.centre(cell)
-            corner = x + self.cell / 2 - 2, y - self.cell / 2 + 7.5
             size = max(theme.SMALLEST_TEXT, self.cell * 0.28)
+            corner = x + self.cell / 2 - 2.5, y - self.cell / 2 + size * 0.5 + 2
             self.canvas.text(*corner, str(number), size, font_weight="bold", text_anchor="end")
 
     def _grid(self, right: float, bottom: float) -> None:

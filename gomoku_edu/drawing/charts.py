@@ -48,6 +48,8 @@ class Chart(Picture):
                 text = print_figure(self._figure, "svg").decode()
             # Keep the picture alone: its style sheet would otherwise apply to the whole page.
             text = re.sub(r"<(metadata|style)\b.*?</\1>", "", text, flags=re.DOTALL)
+            # A marker's template has a colour that a dark theme cannot swap. Each use has its own.
+            text = re.sub(r'(<path id="m\w+" d="[^"]*") style="[^"]*"', r"\1", text)
             self._svg = '<svg stroke-linejoin="round" ' + text.split("<svg ", 1)[1]
         return self._svg
 

@@ -15,7 +15,7 @@ from gomoku_edu.tracing.narration import not_considered
 from gomoku_edu.tracing.scores import move_text, number_text
 
 # Inner nodes, then leaves, then stubs that stand for moves that are not drawn.
-Kind = Literal["max", "min", "finished", "estimated", "table", "more", "cut", "ignored"]
+Kind = Literal["max", "min", "call", "finished", "estimated", "table", "more", "cut", "ignored"]
 
 
 @dataclass(eq=False)
@@ -63,7 +63,7 @@ class Folding:
         if self.budget < 0:
             raise TooManyItems
         item = self._describe(node)
-        item.bold = bold and self.solved
+        item.bold = bold and self.solved and not self.log.neutral
         if depth > 0 and (self.everywhere or node in self.focus):
             item.children = self._children(node, depth, item.bold)
         elif self.log.has_children(node) and self._done(node):
@@ -75,9 +75,11 @@ class Folding:
 
     def _describe(self, node: int) -> Item:
         log, position = self.log, self.log.position(node)
-        role: Kind = "max" if log.maximises(node) else "min"
+        role: Any = log.role(node)
         reason: Any = log.reason(node) if self._done(node) else None
-        item = Item(reason or role, "?", player=position.to_move, role=role.upper())
+        item = Item(
+            reason or role, "?", player=position.to_move, role="" if log.neutral else role.upper()
+        )
         item.move = shorten(move_text(log, node), 14) if node else ""
         item.marked = node == self.marked
         if not self.solved and not reason:

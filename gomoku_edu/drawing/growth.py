@@ -1,7 +1,6 @@
 """A chart of nodes against depth, for the pruning lab."""
 
 import math
-import re
 from collections.abc import Mapping, Sequence
 from html import escape
 from typing import Any
@@ -24,13 +23,6 @@ _LOOKS = {
 }
 
 
-class _MarkedChart(Chart):
-    @property
-    def svg(self) -> str:
-        """A marker's template has a colour that a dark theme cannot swap. Each use has its own."""
-        return re.sub(r'(<path id="m\w+" d="[^"]*") style="[^"]*"', r"\1", super().svg)
-
-
 def growth_chart(series: Mapping[str, Sequence[Count]], branching: int) -> Chart:
     """Each search's counts from depth 1, the last one boldest, beside the two textbook curves."""
     axes = new_chart(WIDTH, HEIGHT)
@@ -50,7 +42,7 @@ def growth_chart(series: Mapping[str, Sequence[Count]], branching: int) -> Chart
     most = max(whole[-1], *(math.log10(counts[-1].nodes) for counts in series.values()))
     _frame(axes, depths, math.ceil(most + 0.1))
     told = "; ".join(f"{name}: {counts[-1]}" for name, counts in series.items())
-    return _MarkedChart(axes, f"Nodes against depth. At depth {depths[-1]}: {told}")
+    return Chart(axes, f"Nodes against depth. At depth {depths[-1]}: {told}")
 
 
 def _plot(axes: Axes, name: str, counts: Sequence[Count], bold: bool) -> None:

@@ -40,7 +40,10 @@ class TreeFigure:
                 self.bottoms[item] = self.centres[item][1] + tallest / 2
 
     def draw(self, headings: list[Heading], negamax: bool, watched: bool) -> Canvas:
-        canvas = Canvas(max(self.width, NARROWEST), 0, " ".join(text for text, _ in headings))
+        prose = min(max(text_width(text, 14) for text, _ in headings), 680)
+        canvas = Canvas(
+            max(self.width, NARROWEST, prose), 0, " ".join(text for text, _ in headings)
+        )
         top = _write_headings(canvas, headings) + 6
         tree, names = Canvas(0, 0), Canvas(0, 0)
         for item in self.nodes:
@@ -92,7 +95,7 @@ class TreeFigure:
         if all(item.kind == "finished" for item in real):
             lines = ["game over"]
         else:
-            lines = [real[0].role, f"{player} to move"]
+            lines = list(filter(None, [real[0].role, f"{player} to move"]))
         for number, text in enumerate([*lines, *([f"{player}'s view"] if negamax else [])]):
             role = text in ("MAX", "MIN")
             look = (

@@ -49,6 +49,9 @@ def draw_outline(canvas: Canvas, item: Item) -> None:
         points = points if item.kind == "max" else [(x, h - y) for x, y in points]
         colours = {"fill": theme.TINT[item.player], "stroke": theme.COLOUR[item.player]}
         canvas.polygon(points, **colours, **style)
+    elif item.kind == "call" and item.player:
+        fill, edge = theme.TINT[item.player], theme.COLOUR[item.player]
+        canvas.rect(0, 0, w, h, rx=4, fill=fill, stroke=edge, **style)
     elif item.kind in ("finished", "estimated", "table"):
         corner = min(12, h / 2) if item.kind == "estimated" else 0
         colour = theme.GOOD if item.kind == "table" else theme.INK

@@ -67,7 +67,7 @@ def _proof(log: Log, node: int) -> tuple[bool, bool]:
 
 def _work_out_proof(log: Log, node: int) -> tuple[bool, bool]:
     value, alpha, beta = score(log, node), log.alphas[node], log.betas[node]
-    if value is None or log.reason(node) in ("finished", "estimated"):
+    if value is None or log.neutral or log.reason(node) in ("finished", "estimated"):
         return True, True
     if log.watched:
         # The window of a student's function may be wrong, so only its tree is evidence.

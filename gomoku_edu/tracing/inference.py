@@ -36,12 +36,14 @@ class Style(NamedTuple):
 def build_log(watcher: Watcher, name: str) -> tuple[Log, int]:
     """The Log, and the node at which the notes end."""
     visits = [event.visit for event in watcher.events if event.kind == ENTER]
-    builder = _Builder(_style(visits), _window_names(visits))
+    style, window_names = _style(visits), _window_names(visits)
+    builder = _Builder(style, window_names)
+    builder.recorder.log.neutral = window_names is None and _chooses_nothing(visits, style)
     for event, following in zip(watcher.events, [*watcher.events[1:], None], strict=True):
         builder.add(event, following)
     log = builder.recorder.log
     log.algorithm, log.depth, log.watched = name, _depth(watcher.root), True
-    log.me, log.negamax, log.score_slot = builder.style
+    log.me, log.negamax, log.score_slot = style.me, style.negamax and not log.neutral, style.slot
     log.sources = watcher.reader.sources
     return log, builder.recorder.node
 
@@ -95,7 +97,7 @@ class _Builder:
         recorder.leave(visit.position, visit.returned)
         log.calls.append(calls)
         self.best.pop(visit, None)
-        parent = visit.parent
+        parent = None if log.neutral else visit.parent
         number = parent and self.style.for_mover(parent, visit)
         if (
             parent
@@ -127,6 +129,20 @@ def _style(visits: list[Visit]) -> Style:
         return total
 
     return max((Style(*style, slot) for slot in (0, -1) for style in styles), key=agreement)
+
+
+def _chooses_nothing(visits: list[Visit], style: Style) -> bool:
+    """Is this no minimax at all? A count of games, say, returns none of its children's values."""
+    if any(isinstance(value, Player) for value in visits[0].arguments.values()):
+        return False
+    if all(score_in(visit.returned) is None for visit in visits):
+        return True
+    votes = []
+    for visit in [each for each in visits if len(each.children) > 1][:SAMPLE]:
+        own, *offers = (score_in(each.returned, style.slot) for each in (visit, *visit.children))
+        if own is not None and None not in offers:
+            votes.append(own not in offers and -own not in offers)
+    return sum(votes) > len(votes) / 2
 
 
 def _window_names(visits: list[Visit]) -> tuple[str, str] | None:

@@ -43,6 +43,7 @@ class Log:
 
         # Only for a function that was watched line by line
         self.watched = False
+        self.neutral = False  # it chooses no best move: it counts games, say
         self.score_slot = 0  # which number is the score, when it returns more than one
         self.calls: list[tuple[Call, ...]] = []  # for each step, the frames of its node
         self.callers: list[tuple[Call, ...]] = []  # for each node, the frames of its parent
@@ -139,6 +140,10 @@ class Log:
     def view(self, node: int) -> Player:
         """Whose score this node's value is."""
         return self.position(node).to_move if self.negamax else self.me  # type: ignore[no-any-return]
+
+    def role(self, node: int) -> str:
+        """ "max" or "min"; or "call", in a function that chooses no best move."""
+        return "call" if self.neutral else "max" if self.maximises(node) else "min"
 
     def maximises(self, node: int) -> bool:
         return self.negamax or self.position(node).to_move is self.me

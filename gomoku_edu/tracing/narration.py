@@ -41,6 +41,8 @@ def why_cut(log: Log, node: int, step: int = 0) -> str:
     mover, count = log.position(node).to_move, len(log.skipped(node))
     rest = f"{mover}'s other " + ("move" if count == 1 else _count(count, "move"))
     setter, best = bound_setter(log, node), log.best_child(node)
+    if log.neutral:
+        return f"The call ends with {rest} not visited."
     if is_win(log, node):
         return f"{mover} has found a win here, and nothing beats a win, so {rest} cannot matter."
     if setter is None or best is None:
@@ -65,6 +67,8 @@ def _entered(log: Log, node: int, step: int) -> str:
     mover, view = position.to_move, log.view(node)
     wish = "highest" if mover is view else "lowest"
     wants = f"{mover} is to move, and wants the {wish} value for {view}"
+    if log.neutral:
+        wants = f"{mover} is to move"
     if node == 0:
         return "The search starts" + ("." if position.is_over else f": {wants}.")
     if log.moves[node] is None and node in log.positions:
@@ -132,7 +136,7 @@ def _left(log: Log, node: int, step: int) -> str:
     value = value_label(log, node)
     if node == 0:
         return _conclusion(log, value)
-    if log.watched and log.values[node] is None:
+    if log.watched and log.values[node] is None and not log.neutral:
         return f"The call after {move_text(log, node)} gives back None: is a `return` missing?"
     parent = log.parents[node]
     whose = f" (for {log.view(node)})" if log.negamax else ""

@@ -10,7 +10,6 @@ from gomoku_edu.tracing.source import Call
 
 _HOOK_CALLS = {
     steps.LISTED: "hooks.moves_listed(",
-    steps.LEAF: "hooks.leaf(",
     steps.BETTER: "hooks.better_move(",
     steps.CUTOFF: "hooks.cutoff(",
 }
@@ -58,13 +57,10 @@ def running_line(log: Log, step: int) -> Call | None:
         line = source.find("def ")
     elif kind == steps.LEAVE:
         line = source.find("hooks.leave(") + 1
-    elif kind == steps.LEAF and log.reason(node) == "table":
-        line = source.find('"table"')
+    elif kind == steps.LEAF:
+        line = source.find('"table"' if log.reason(node) == "table" else "leaf_value(")
     else:
-        line = source.find(_HOOK_CALLS.get(kind, ""))
-        line -= kind != steps.LEAF or "leaf_value" in "".join(
-            source.lines
-        )  # the line it reports on
+        line = source.find(_HOOK_CALLS.get(kind, "")) - 1  # a hook reports on the line above it
     return Call(0, line, ())
 
 

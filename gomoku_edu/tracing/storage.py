@@ -62,6 +62,7 @@ def write(log: Log, outcome: Outcome) -> str:
         "format": FORMAT, "version": VERSION,
         "algorithm": log.algorithm, "depth": log.depth, "me": log.me.name, "weights": log.weights,
         "watched": log.watched, "negamax": log.negamax, "score_slot": log.score_slot,
+        "neutral": log.neutral,
         "result": write_value(result), "error": outcome.error and error_text(outcome.error),
         "truncated": outcome.truncated, "message": [outcome.cause, outcome.node, outcome.place],
         "sources": log.sources, "steps": log.kinds.decode("ascii"),
@@ -155,6 +156,7 @@ def _read_log(data: dict[str, Any]) -> Log:
     log.algorithm, log.depth = expect(data["algorithm"], str), expect(data["depth"], int | None)
     log.me, log.negamax = Player(data["me"]), expect(data["negamax"], bool)
     log.watched, log.score_slot = watched, {0: 0, -1: -1}[data["score_slot"]]
+    log.neutral = expect(data["neutral"], bool)
     log.weights = data["weights"] and tuple(expect(weight, int) for weight in data["weights"])
     log.sources = [
         Source(expect(name, str), expect(first, int), tuple(expect(line, str) for line in lines))

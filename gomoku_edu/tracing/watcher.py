@@ -66,11 +66,13 @@ class Watcher:
         self._reach: dict[CodeType, Reach] = {}
 
     def run(self, call: Callable[[], Any]) -> Any:
-        previous = sys.gettrace()
+        previous, profiler = sys.gettrace(), sys.getprofile()
         sys.settrace(self._on_call)
         try:
             result = call()
         finally:
+            if sys.getprofile() is not profiler:
+                sys.setprofile(profiler if callable(profiler) else None)
             sys.settrace(previous)
         if not self.stop:
             self._unwound += reversed(self._stack[1:])
@@ -211,4 +213,11 @@ class Watcher:
         if not self.stop and (reason := limit_reached(counts, self._most)):
             self.stop.append(reason)
         if self.stop:
+            # Raising here makes Python drop the trace function, and a bare `except:` may then
+            # let the search run on. So a profile function puts it back, to raise again.
+            sys.setprofile(lambda *_: sys.gettrace() or sys.settrace(self._refuse))
+            raise Stopped
+
+    def _refuse(self, frame: FrameType, event: str, argument: Any) -> None:
+        if frame.f_code in self._reach and self._reach[frame.f_code].itself:
             raise Stopped

@@ -31,7 +31,7 @@ const SHELL = `
   <div data-pane="sentence" aria-live="polite"></div>
   <div class="ge-panes">
     <div data-pane="tree" role="group" aria-label="Search tree">
-      <svg><g class="ge-world"></g><rect class="ge-gutter" width="${GUTTER - 4}" height="100%"/><g class="ge-levels"></g></svg>
+      <svg><g class="ge-world"></g><rect class="ge-gutter" height="100%"/><g class="ge-levels"></g></svg>
     </div>
     <span class="ge-zoom">
       <button data-action="smaller" aria-label="Zoom out" title="Zoom out (-)">−</button>
@@ -87,7 +87,7 @@ class Explorer {
     root.addEventListener("keydown", (event) => this.press(event));
     this.pane("timeline").addEventListener("input", ({ target }) => this.scrub(Number(target.value)));
     this.pane("speed").addEventListener("change", ({ target }) => this.set("speed", Number(target.value)));
-    this.resizing = new ResizeObserver(() => this.showTree(true));
+    this.resizing = new ResizeObserver(() => this.showPanes()); // also when it first has a size
     this.resizing.observe(this.pane("tree"));
   }
 
@@ -180,11 +180,16 @@ class Explorer {
     this.showControls();
     this.showMessage(side.message, side.failed);
     this.pane("sentence").textContent = frame.sentence;
-    showBoard(this.pane("board"), frame);
-    showStack(this.pane("stack"), frame);
-    showSource(this.pane("source"), frame, side.sources);
-    this.showTree(true, frame.returning);
+    this.showPanes(frame.returning);
     this.keepPlaying();
+  }
+
+  /** @param {boolean} [flow] */
+  showPanes(flow = false) {
+    showBoard(this.pane("board"), this.frame);
+    showStack(this.pane("stack"), this.frame);
+    showSource(this.pane("source"), this.frame, this.side.sources);
+    this.showTree(true, flow);
   }
 
   showControls() {
@@ -200,7 +205,7 @@ class Explorer {
     const names = this.header.sides.map(({ name, nodes }, n) => {
       const size = html("span", "ge-size", ` · ${commas(nodes)} node${nodes === 1 ? "" : "s"}`);
       if (!this.header.comparison) return html("b", "", name, size);
-      const tab = html("button", n === frame.side ? "primary" : "", `${"AB"[n]}: ${name}`, size);
+      const tab = html("button", n === frame.side ? "primary" : "", `#${n + 1}: ${name}`, size);
       tab.dataset.side = n;
       tab.setAttribute("aria-pressed", n === frame.side);
       tab.onclick = () => (this.root.focus({ preventScroll: true }), this.go(null, n));
@@ -226,7 +231,7 @@ class Explorer {
   showComparison() {
     const { comparison, sides } = this.header;
     if (!comparison) return;
-    const only = sides.map(({ nodes }, n) => `only ${"AB"[n]} ${commas(nodes - comparison.shared)}`);
+    const only = sides.map(({ nodes }, n) => `only #${n + 1} ${commas(nodes - comparison.shared)}`);
     const counts = html("span", "ge-size", [`both visited ${commas(comparison.shared)}`, ...only].join(" · "));
     const jump = comparison.steps && html("button", "", "First difference");
     if (jump) jump.onclick = () => this.go(comparison.steps[this.frame.side]);
@@ -246,8 +251,13 @@ class Explorer {
       unfolded: (id) => this.model.get("_folds")[`${frame.side}:${id}`],
       family: (id) => this.families[frame.side].get(id) ?? void missing.push(id),
     };
-    const drawing = new TreeDrawing(view, this.header.comparison && "BA"[frame.side], this.treeActions());
-    const boxes = layOut(view).filter((box) => drawing.shows(box));
+    const drawing = new TreeDrawing(view, this.header.comparison && `#${2 - frame.side}`, this.treeActions());
+    const placed = layOut(view);
+    const boxes = placed.filter((box) => drawing.shows(box));
+    if (side.whole) {
+      const reach = Math.max(...placed.map((box) => Math.abs(box.x) + box.width / 2 + 6));
+      this.camera.fit(2 * reach, drawing.y({ level: side.levels }) + 42);
+    }
     const find = (id) => id !== undefined && boxes.find((box) => box.summary?.id === id);
     const here = find(setter.at(-1)) || find(frame.node);
     if (pane.contains(document.activeElement)) this.root.focus({ preventScroll: true });

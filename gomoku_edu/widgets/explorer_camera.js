@@ -18,12 +18,20 @@ export class Camera {
   }
 
   reset() {
-    Object.assign(this, { x: 0, y: 0, scale: 1 });
+    Object.assign(this, { x: 0, y: 0, scale: 1, zoomed: false });
+    this.apply();
+  }
+
+  /** Let a small tree fill the pane, until the user zooms. @param {number} width @param {number} height */
+  fit(width, height) {
+    const across = this.pane.clientWidth / (width + GUTTER);
+    if (!this.zoomed) this.scale = Math.max(0.92, Math.min(1.5, across, this.pane.clientHeight / height));
     this.apply();
   }
 
   /** @param {number} factor */
   zoom(factor) {
+    this.zoomed = true;
     const scale = Math.min(3, Math.max(0.3, this.scale * factor));
     Object.assign(this, { x: (this.x * scale) / this.scale, y: (this.y * scale) / this.scale, scale });
     this.apply();
@@ -49,21 +57,22 @@ export class Camera {
 
   /** Bring a point into view, with room below it for its children. @param {number} x @param {number} y @param {number} below */
   follow(x, y, below) {
-    const half = (this.pane.clientWidth - GUTTER) / 2;
+    const half = (this.pane.clientWidth - GUTTER * this.scale) / 2;
     if (half <= 0) return;
     const keep = (value, low, high) => Math.min(Math.max(value, low), Math.max(low, high));
     const [left, top] = [x * this.scale, y * this.scale];
     this.x = keep(this.x, 20 - half - left, half - 20 - left);
-    const headroom = Math.min(top, 160 * this.scale);
-    this.y = keep(this.y, headroom - top, this.pane.clientHeight - (below + 28) * this.scale - top);
+    const headroom = Math.min(top, 170 * this.scale);
+    this.y = keep(this.y, headroom - top, this.pane.clientHeight - (below + 24) * this.scale - top);
     this.apply();
   }
 
   apply() {
-    const middle = (this.pane.clientWidth + GUTTER) / 2;
+    const middle = (this.pane.clientWidth + GUTTER * this.scale) / 2;
     const move = (selector, x) => this.pane.querySelector(selector)
       .setAttribute("transform", `translate(${x} ${this.y}) scale(${this.scale})`);
     move(".ge-world", middle + this.x);
     move(".ge-levels", 0);
+    this.pane.querySelector(".ge-gutter").setAttribute("width", (GUTTER - 4) * this.scale);
   }
 }

@@ -92,7 +92,7 @@ class Side:
         summary = {
             "id": node, "move": shorten(move_text(log, node), 12) if node else "",
             "name": position.name if isinstance(position, Tree) else "",
-            "player": position.to_move.name, "role": "max" if log.maximises(node) else "min",
+            "player": position.to_move.name, "role": log.role(node),
             "reason": log.reason(node), "label": shorten(value_label(log, node), 16),
             "enteredAt": log.entered[node], "valuedAt": _or_none(log.valued_at(node)),
             "below": log.size(node) - 1,
@@ -130,7 +130,8 @@ class Side:
     def _frame(self, frame: stepping.Frame) -> Json:
         log = self.log
         player = log.position(frame.node).to_move
-        role = f"{player}'s view" if log.negamax else "MAX" if log.maximises(frame.node) else "MIN"
+        role = {"call": "to move"}.get(log.role(frame.node), log.role(frame.node).upper())
+        role = f"{player}'s view" if log.negamax else role
         return frame._asdict() | {"player": player.name, "role": role}
 
     def _setter(self, node: int) -> list[int]:

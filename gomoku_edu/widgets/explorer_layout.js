@@ -7,7 +7,7 @@
  * @property {string} move
  * @property {string} [name]
  * @property {string} [label] its final value
- * @property {"max" | "min"} [role]
+ * @property {"max" | "min" | "call"} [role]
  * @property {string} [player]
  * @property {string | null} [reason] why it is a leaf
  * @property {number} [enteredAt]
@@ -94,8 +94,8 @@ function childBoxes(view, box) {
   const widths = children.flatMap((child) => [
     nodeWidth(child),
     textWidth(child.move),
-    child.rival && child.rival.label !== child.label ? textWidth(child.rival.label) + 14 : 0,
-    child.alone ? 38 : 0,
+    child.rival && child.rival.label !== child.label ? textWidth(child.rival.label) + 22 : 0,
+    child.alone || (child.rival && child.id === null) ? 44 : 0,
   ]);
   const width = Math.max(...widths);
   const room = view.room - (ignored ? IGNORED + GAP : 0);

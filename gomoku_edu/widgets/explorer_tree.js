@@ -20,11 +20,11 @@ function svg(tag, attributes, ...children) {
 
 /** Draws one step of the tree. `act` is told what the user clicks. */
 export class TreeDrawing {
-  /** @param {View} view @param {string | null} rival the other trace's letter @param {any} act */
+  /** @param {View} view @param {string | null} rival the other trace's number @param {any} act */
   constructor(view, rival, act) {
     Object.assign(this, { view, rival, act, step: view.frame.step });
     const shared = (view.height - (rival ? 72 : 56)) / Math.max(view.side.levels, 1);
-    this.rowHeight = Math.min(100, Math.max(rival ? 88 : 76, shared));
+    this.rowHeight = Math.min(view.side.whole ? 84 : 100, Math.max(rival ? 88 : 70, shared));
   }
 
   /** @param {Box} box */
@@ -150,7 +150,7 @@ export class TreeDrawing {
 
   /** In a comparison, what the other search made of this node. @param {any} summary */
   rivalNote({ id, alone, rival, label }) {
-    const own = this.rival === "B" ? "A" : "B";
+    const own = this.rival === "#2" ? "#1" : "#2";
     const differs = rival && rival.label !== label && `${this.rival}: ${rival.label}`;
     const text = alone ? `only ${own}` : id === null && rival ? `only ${this.rival}` : differs;
     return text && svg("text", { class: "ge-rival", y: 31 }, text);
@@ -199,15 +199,18 @@ export class TreeDrawing {
 
   /** Whose turn each level is. @param {Box[]} boxes */
   levelNames(boxes) {
-    const first = (level) => boxes.find((box) => box.level === level && box.type === "node");
-    return [...new Set(boxes.map((box) => box.level))].map(first).filter(Boolean).map((box) => {
-      const { role, player } = box.summary;
-      const second = this.view.side.negamax ? `${player}'s view` : `${player} to move`;
+    const nodes = boxes.filter((box) => box.type === "node");
+    return [...new Set(nodes.map((box) => box.level))].map((level) => {
+      const row = nodes.filter((box) => box.level === level);
+      const { role, player } = row[0].summary;
+      const over = row.every((box) => box.summary.reason === "finished");
+      const turn = this.view.side.negamax ? `${player}'s view` : over ? "game over" : `${player} to move`;
+      const name = over || role === "call" ? "" : role.toUpperCase();
       return svg(
         "g",
-        { class: `ge-level ${player}`, transform: `translate(8 ${this.y(box)})` },
-        svg("text", { y: -1 }, role.toUpperCase()),
-        svg("text", { y: 13, class: "faint" }, second),
+        { class: `ge-level ${player}`, transform: `translate(8 ${this.y(row[0])})` },
+        svg("text", { y: -1 }, name),
+        svg("text", { y: name ? 13 : 4, class: "faint" }, turn),
       );
     });
   }
