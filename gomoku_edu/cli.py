@@ -4,15 +4,20 @@ Each command imports what it needs when it runs, so that `--help` is instant.
 """
 
 import argparse
+import io
 import sys
 from importlib.metadata import version
 from pathlib import Path
 
 DEFAULT = "(default: %(default)s)"
+# Options of JupyterLab's that we must know, or the 8890 of `--port 8890` would be taken for DIR.
+SPACED_OPTIONS = ("--port", "--ip", "--browser", "--config")
 
 
 def main(argv: list[str] | None = None) -> int:
     """Run a command, and return its exit code."""
+    if isinstance(sys.stdout, io.TextIOWrapper):  # its encoding may lack α, or a name's letters
+        sys.stdout.reconfigure(errors="backslashreplace")
     parser = _parser()
     arguments, extra = parser.parse_known_args(argv)
     if extra and arguments.command != "lab":
@@ -23,6 +28,14 @@ def main(argv: list[str] | None = None) -> int:
     except (OSError, ValueError) as error:
         print(f"gomoku-edu: {error}", file=sys.stderr)
         return 1
+    except KeyboardInterrupt:
+        print("gomoku-edu: stopped.", file=sys.stderr)
+        return 130
+
+
+def _path(text: str) -> Path:
+    """The shells of Windows leave ~ as it is."""
+    return Path(text).expanduser() if Path(text).parts[:1] == ("~",) else Path(text)
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -37,25 +50,27 @@ def _parser() -> argparse.ArgumentParser:
         help="copy the lessons to a folder and open the first in JupyterLab",
         epilog="Other options, such as --port=8890 or --no-browser, go to JupyterLab.",
     )
-    lab.add_argument("folder", type=Path, nargs="?", default=Path("gomoku-lessons"), metavar="DIR")
+    lab.add_argument("folder", type=_path, nargs="?", default=Path("gomoku-lessons"), metavar="DIR")
+    for option in SPACED_OPTIONS:
+        lab.add_argument(option, help=argparse.SUPPRESS)
     lab.set_defaults(run=_lab)
 
     lessons = commands.add_parser("lessons", help="copy the lessons; never overwrites a file")
-    lessons.add_argument("folder", type=Path, metavar="DIR")
+    lessons.add_argument("folder", type=_path, metavar="DIR")
     lessons.set_defaults(run=_lessons)
 
     export = commands.add_parser("export", help="make web pages and slides from notebooks")
     export.add_argument(
-        "notebooks", type=Path, nargs="*", help="notebooks or folders (default: all the lessons)"
+        "notebooks", type=_path, nargs="*", help="notebooks or folders (default: all the lessons)"
     )
-    export.add_argument("--out", type=Path, default=Path("gomoku-pages"), metavar="DIR")
+    export.add_argument("--out", type=_path, default=Path("gomoku-pages"), metavar="DIR")
     export.add_argument("--overwrite", action="store_true", help="replace pages that exist")
     export.set_defaults(run=_export)
 
     assignments = commands.add_parser(
         "assignments", help="set up an nbgrader course folder, and make the student versions"
     )
-    assignments.add_argument("folder", type=Path, metavar="DIR")
+    assignments.add_argument("folder", type=_path, metavar="DIR")
     assignments.add_argument("--new", metavar="NAME", help="start one of your own from a template")
     assignments.set_defaults(run=_assignments)
 
@@ -74,9 +89,9 @@ def _add_grade(command: argparse.ArgumentParser) -> None:
     )
     add = command.add_argument
     add("assignment", metavar="ASSIGNMENT", help="its name, or the start of it, such as gomoku1")
-    add("submissions", type=Path, nargs="?", metavar="FOLDER", help="(default: submitted)")
-    add("--course", type=Path, default=Path(), metavar="DIR", help="(default: this folder)")
-    add("--roster", type=Path, metavar="CSV", help="(default: the course's roster.csv, if any)")
+    add("submissions", type=_path, nargs="?", metavar="FOLDER", help="(default: submitted)")
+    add("--course", type=_path, default=Path(), metavar="DIR", help="(default: this folder)")
+    add("--roster", type=_path, metavar="CSV", help="(default: the course's roster.csv, if any)")
     add("--student", action="append", default=[], metavar="ID", help="regrade only this student")
     add("--force", action="store_true", help="regrade work that has not changed")
     add("--seconds", type=float, default=30, metavar="S", help=f"time for a cell {DEFAULT}")
@@ -87,8 +102,8 @@ def _add_grade(command: argparse.ArgumentParser) -> None:
 
 def _add_tournament(command: argparse.ArgumentParser) -> None:
     add = command.add_argument
-    add("bots", type=Path, nargs="+", metavar="BOT", help="a .py file with a bot, or a folder")
-    add("--out", type=Path, default=Path("gomoku-tournament"), metavar="DIR", help=DEFAULT)
+    add("bots", type=_path, nargs="+", metavar="BOT", help="a .py file with a bot, or a folder")
+    add("--out", type=_path, default=Path("gomoku-tournament"), metavar="DIR", help=DEFAULT)
     add("--size", type=int, default=9, metavar="N", help=f"the side of the board {DEFAULT}")
     add("--openings", type=int, default=2, metavar="N", help=f"each is played twice {DEFAULT}")
     add("--seconds", type=float, default=1.0, metavar="S", help=f"time for a move {DEFAULT}")
@@ -107,16 +122,17 @@ def _lessons(arguments: argparse.Namespace) -> None:
     from gomoku_edu.course.lessons import copy_lessons
 
     copied, kept = copy_lessons(arguments.folder)
-    print(
-        f"Lessons in {arguments.folder}: {len(copied)} copied, {len(kept)} already there and kept."
-    )
+    counts = f"{len(copied)} copied, {len(kept)} already there and kept"
+    print(f"Lessons in {arguments.folder}: {counts}.", flush=True)
 
 
 def _lab(arguments: argparse.Namespace) -> int:
     from gomoku_edu.course.lessons import open_lab
 
     _lessons(arguments)
-    return open_lab(arguments.folder, arguments.extra)
+    values = {option: getattr(arguments, option.lstrip("-")) for option in SPACED_OPTIONS}
+    options = [f"{option}={value}" for option, value in values.items() if value is not None]
+    return open_lab(arguments.folder, options + arguments.extra)
 
 
 def _export(arguments: argparse.Namespace) -> int:

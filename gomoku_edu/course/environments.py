@@ -75,7 +75,7 @@ def _running_labs() -> list[str]:
         with suppress(psutil.Error, ValueError, IndexError):
             process = psutil.Process(int(file.stem.removeprefix("jpserver-")))
             program, *arguments = process.cmdline()
-            if not any("jupyter" in argument for argument in arguments[:2]):
+            if not any("jupyter" in argument for argument in arguments[:3]):
                 continue  # the file is stale, and its number has been used again
             script = Path(process.cwd(), arguments[0])
             if script.is_file():

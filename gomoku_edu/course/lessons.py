@@ -1,5 +1,6 @@
 """Copying the lessons to a working folder, and opening them."""
 
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -33,13 +34,15 @@ def copy_lessons(folder: Path) -> tuple[list[Path], list[Path]]:
 
 def open_lab(folder: Path, jupyter_options: list[str]) -> int:
     """Run this environment's JupyterLab on the folder, showing the first lesson."""
+    # -P: a student's random.py in the current folder must not replace Python's own.
     command = [
-        sys.executable, "-m", "jupyterlab",
+        sys.executable, "-P", "-m", "jupyterlab",
         f"--ServerApp.root_dir={folder.resolve()}",
         f"--LabApp.default_url=/lab/tree/{FIRST_LESSON}",
         *jupyter_options,
     ]  # fmt: skip
     with subprocess.Popen(command) as lab:
+        signal.signal(signal.SIGTERM, lambda *_: lab.terminate())  # leave no server behind
         while True:
             try:
                 return lab.wait()

@@ -1,0 +1,78 @@
+"""The manual's examples run, and its links lead somewhere."""
+
+import os
+import re
+import subprocess
+import sys
+import textwrap
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+
+import mistune
+import nbformat
+import pytest
+from bs4 import BeautifulSoup
+
+ROOT = Path(__file__).resolve().parent.parent
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+NOTEBOOKS = sorted(ROOT.glob("notebooks/*.ipynb"))
+PYTHON_BLOCK = re.compile(r"^ *```python\n(.*?)^ *```", re.DOTALL | re.MULTILINE)
+
+
+def script(page):
+    """A page's Python blocks as one program, each line under the number that it has on the page."""
+    text, program = page.read_text(encoding="utf-8"), ""
+    for block in PYTHON_BLOCK.finditer(text):
+        gap = text.count("\n", 0, block.start(1)) - program.count("\n")
+        program += "\n" * gap + textwrap.dedent(block[1])
+    return program
+
+
+def rendered(path):
+    text = path.read_text(encoding="utf-8")
+    if path.suffix == ".ipynb":
+        cells = nbformat.reads(text, as_version=4).cells
+        text = "\n\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
+    return BeautifulSoup(mistune.html(text), "html.parser")
+
+
+def anchors(page):
+    """The names that GitHub gives to a page's headings."""
+    titles = (heading.get_text() for heading in rendered(page).select("h1, h2, h3, h4"))
+    return {re.sub(r"[^\w\- ]", "", title.lower()).replace(" ", "-") for title in titles}
+
+
+def links(page):
+    for tag in rendered(page).select("[href], [src], [srcset]"):
+        address = urlsplit(tag.get("href") or tag.get("src") or tag["srcset"])
+        if not address.scheme:
+            target = (page.parent / unquote(address.path)).resolve() if address.path else page
+            yield target, unquote(address.fragment)
+
+
+@pytest.mark.parametrize("page", list(filter(script, PAGES)), ids=lambda page: page.name)
+def test_examples_run(page, tmp_path_factory):
+    program = tmp_path_factory.mktemp("example") / f"{page.stem}_page.py"
+    program.write_text(script(page), encoding="utf-8")
+    done = subprocess.run(
+        [sys.executable, program],
+        cwd=tmp_path_factory.mktemp("empty"),
+        env=os.environ | {"PYTHONIOENCODING": "utf-8"},
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        encoding="utf-8",
+        timeout=240,
+    )
+    assert done.returncode == 0, done.stderr
+
+
+@pytest.mark.parametrize("page", PAGES + NOTEBOOKS, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for target, anchor in links(page):
+        assert target.is_relative_to(ROOT) and target.exists(), target
+        if anchor and target.suffix == ".md":
+            assert anchor in anchors(target), f"{target.name} has no heading #{anchor}"
+
+
+def test_the_readme_lists_every_page():
+    assert set(PAGES[1:]) <= {target for target, _ in links(PAGES[0])}
