@@ -63,7 +63,7 @@ def test_the_keyboard_and_why_this_move(lab):
     expect(cell(panel, "e6")).to_have_attribute("data-stone", "O")
     button(panel, "Why this move?").click()
     expect(panel.locator('[data-value="e6"]')).to_have_text("−52")
-    expect(panel.locator("[data-value]")).to_have_count(8)
+    expect(panel.locator("text[data-value]")).to_have_count(8)
     expect(panel.locator('[data-pane="title"]')).to_have_text("alphabeta, depth 2 · 47 nodes")
     button(panel, "← Back").click()
     expect(panel.locator('[data-pane="sentence"]')).to_contain_text("no better for O")

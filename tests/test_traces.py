@@ -159,14 +159,16 @@ def test_a_damaged_file_is_refused_or_still_works(name, random):
 @pytest.mark.parametrize(
     ("one", "other", "text"),
     [
-        (trace(minimax, BOARD, 1, estimate=HEURISTIC["estimate"]), trace(minimax, BOARD, 1, **HEURISTIC),
+        (trace(minimax, BOARD, 1, estimate=HEURISTIC["estimate"]),
+         trace(minimax, BOARD, 1, **HEURISTIC),
          "At the root, A tries a9, but B tries d6."),
         (trace(minimax, BOARD, 1, **HEURISTIC), trace(minimax, BOARD, 2, **HEURISTIC),
          "After d6, A returns, but B tries c7."),
         (trace(minimax, BOARD, 1, **HEURISTIC),
          trace(minimax, BOARD, 1, **HEURISTIC | {"estimate": lambda board, me: 7}),
          "After d6, A finds −5 for O, but B finds 7 for O."),
-        (trace(minimax, FIGURE), trace(minimax, FIGURE, me=O), "The two searches agree at every step."),
+        (trace(minimax, FIGURE), trace(minimax, FIGURE, me=O),
+         "The two searches agree at every step."),
         (trace(minimax, FIGURE), trace(minimax, FIGURE, limits=Limits(nodes=3)),
          "After a1, A tries b2, but B stops unfinished."),
     ],

@@ -192,7 +192,8 @@ def _is_last_move(board: Board, child: Any) -> bool:
 
 
 def _alike(one: Any, other: Any) -> bool:
-    if type(one).__eq__ is object.__eq__:  # the class forgot ==, so compare what it holds
+    if not any("__eq__" in vars(kind) for kind in type(one).__mro__[:-1]):
+        # The class has no ==, so compare what the two hold.
         return type(one) is type(other) and getattr(one, "__dict__", 1) == getattr(
             other, "__dict__", 2
         )

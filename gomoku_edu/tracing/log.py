@@ -139,7 +139,7 @@ class Log:
 
     def view(self, node: int) -> Player:
         """Whose score this node's value is."""
-        return self.position(node).to_move if self.negamax else self.me  # type: ignore[no-any-return]
+        return self.position(node).to_move if self.negamax else self.me
 
     def role(self, node: int) -> str:
         """ "max" or "min"; or "call", in a function that chooses no best move."""

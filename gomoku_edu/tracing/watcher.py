@@ -215,8 +215,12 @@ class Watcher:
         if self.stop:
             # Raising here makes Python drop the trace function, and a bare `except:` may then
             # let the search run on. So a profile function puts it back, to raise again.
-            sys.setprofile(lambda *_: sys.gettrace() or sys.settrace(self._refuse))
+            sys.setprofile(self._keep_refusing)
             raise Stopped
+
+    def _keep_refusing(self, frame: FrameType, event: str, argument: Any) -> None:
+        if sys.gettrace() is None:
+            sys.settrace(self._refuse)
 
     def _refuse(self, frame: FrameType, event: str, argument: Any) -> None:
         if frame.f_code in self._reach and self._reach[frame.f_code].itself:

@@ -111,7 +111,8 @@ class Explorer(anywidget.AnyWidget):
     @property
     def difference(self) -> str | None:
         """In a comparison, where the two searches first part."""
-        return self._header["comparison"] and str(self._header["comparison"]["text"])  # type: ignore[no-any-return]
+        comparison = self._header["comparison"]
+        return str(comparison["text"]) if comparison else None
 
     def step_into(self) -> None:
         """Take the next step, following a call down."""

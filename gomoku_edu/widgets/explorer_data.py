@@ -71,7 +71,7 @@ class Side:
         visited, twin = list(log.children(node)), self._twin(node)
         matches = twins(log, node, self.rival, twin) if self.rival else {}
         improvements = ((log.improved_at(child), child) for child in visited)
-        record = {
+        record: Json = {
             "children": [self._summary(child, matches.get(child)) for child in visited]
             + self._unvisited(node, twin, set(matches.values())),
             "listedAt": log.entered[node] + 1 if log.listed(node) else None,

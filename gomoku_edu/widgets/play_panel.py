@@ -245,7 +245,7 @@ class Play(Panel):
 
     def _ticker(self, task: str, ai: Controller | None) -> Callable[[float], None]:
         def tick(seconds: float) -> None:
-            parts = filter(None, [task, ai and ai._progress(), f"{seconds:.1f} s"])
+            parts = filter(None, [task, ai._progress() if ai else "", f"{seconds:.1f} s"])
             self._progress.value = f'<span class="ge-note">{escape(" · ".join(parts))}</span>'
 
         return tick

@@ -61,9 +61,8 @@ def recording():
     report("Recording all / a tenth of the nodes", recorded, tenth, "about 10x")
     tracemalloc.start()
     large = trace(minimax, GAME)
-    print(
-        f"Peak memory: {tracemalloc.get_traced_memory()[1] / len(large):.0f} bytes a node (target 200)"
-    )
+    _, peak = tracemalloc.get_traced_memory()
+    print(f"Peak memory: {peak / len(large):.0f} bytes a node (target 200)")
     tracemalloc.stop()
     return large
 
