@@ -55,7 +55,7 @@ def step_through_the_students_search(view):
     expect(view.locator("#injected")).to_have_count(0)
     expect(view.locator("[data-frame]")).to_have_count(3)
     expect(view.locator('[data-frame="1"]')).to_contain_text(re.compile("MIN.*after d6.*depth 1"))
-    expect(pane(view, "board")).to_contain_text("X's lines:")
+    expect(pane(view, "board")).to_contain_text("X: 23×1 = 23")
     control(view, "back").click()
     expect(sentence).to_contain_text("X tries c7")
     control(view, "out").click()
@@ -128,7 +128,7 @@ def test_play_timeline_zoom_and_pan(page, tmp_path):
 
 def test_a_comparison_shows_what_only_one_visited(page, tmp_path):
     view = opened(page, compare(trace(minimax, FIGURE), trace(alphabeta, FIGURE)), tmp_path)
-    expect(pane(view, "comparison")).to_contain_text("both visited 11 · only #1 2 · only #2 0")
+    expect(pane(view, "comparison")).to_contain_text("both visited: 11 · only #1: 2 · only #2: 0")
     expect(view.locator(".ge-rival", has_text="only #1")).to_have_count(2)
     view.locator('[data-side="1"]').click()
     view.get_by_role("button", name="First difference").click()

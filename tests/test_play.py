@@ -1,5 +1,6 @@
 """The play panel: from Python, and by clicks and keys in real JupyterLab."""
 
+import re
 import threading
 
 import pytest
@@ -80,7 +81,7 @@ def test_stop_ends_an_endless_ai_and_a_broken_one_shows_its_traceback(lab):
         "play(ai)"
     )
     cell(panel, "e5").click()
-    expect(panel).to_contain_text("0.4 s")
+    expect(panel).to_contain_text(re.compile(r"\d\.\d s"))
     button(panel, "Stop").click()
     expect(panel.get_by_role("status")).to_contain_text("paused")
     lab.run("ai.mood = '<b>odd</b>'")

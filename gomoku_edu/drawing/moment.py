@@ -68,7 +68,8 @@ def _draw_estimate(sketch: BoardSketch, log: Log, node: int) -> list[str]:
         return []
     if weights[0] or score(log, node) != line_estimate(board, view, weights=weights):
         return []
-    return [_draw_lines(sketch, player, weights) for player in (view, view.opponent)]
+    sums = [_draw_lines(sketch, player, weights) for player in (view, view.opponent)]
+    return ["Winnable lines × weight", *sums]
 
 
 def _draw_lines(sketch: BoardSketch, player: Player, weights: tuple[int, ...]) -> str:
@@ -81,4 +82,4 @@ def _draw_lines(sketch: BoardSketch, player: Player, weights: tuple[int, ...]) -
     counts = sorted(Counter(lines.values()).items(), reverse=True)
     total = sum(count * weights[marks] for marks, count in counts)
     terms = " + ".join(f"{count}×{weights[marks]}" for marks, count in counts)
-    return f"{player}'s lines: {terms} = {total}" if terms else f"{player}'s lines: 0"
+    return f"{player}: {terms} = {total}" if terms else f"{player}: 0"

@@ -42,7 +42,7 @@ class ValueChart(Chart):
                 axes.annotate(
                     str(move), (move, heights[move]), (0, 10 if above else -11),
                     textcoords="offset points", ha="center", va="center", weight="bold",
-                    color=theme.ACCENT,
+                    color=theme.ACCENT, bbox={"fc": theme.PAPER, "ec": "none", "pad": 0.5},
                 )  # fmt: skip
         super().__init__(axes, f"X's value after each of {last} moves")
 

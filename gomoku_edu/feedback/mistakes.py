@@ -125,7 +125,7 @@ best-starts-finite | The best value starts at an ordinary number
     A lost position is worse than any number, however large. Start from an infinity.
 return-inside-loop | A return inside the loop
     The function returns after its first move, so the others are never tried. Check the
-    indentation of the `return`.
+    indentation of the `return` or `break`, and that no test for a cutoff is always true.
 last-move-wins | The last move's value is returned, not the best
     Keep the best value so far through the whole loop, and return that.
 move-not-played | The move is never played

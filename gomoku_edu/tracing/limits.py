@@ -3,7 +3,6 @@
 import contextlib
 import sys
 import threading
-import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
@@ -89,14 +88,15 @@ def watchdog(progress: Callable[[], int], seconds: float, stop: list[str]) -> It
     watched, finished, lock = threading.current_thread(), threading.Event(), threading.Lock()
 
     def watch() -> None:
-        seen, since = progress(), time.monotonic()
-        while not finished.wait(0.002 if stop else 0.05):
+        # Adding up its own waits, and not reading a clock, forgives a computer that slept.
+        seen, idle = progress(), 0.0
+        while not finished.wait(pause := 0.002 if stop else 0.05):
+            idle += pause
             if progress() != seen:
-                seen, since = progress(), time.monotonic()
-            elif not stop and time.monotonic() - since > seconds:
+                seen, idle = progress(), 0.0
+            elif not stop and idle > seconds:
                 stop.append(too_slow(seconds))
-                since = 0
-            elif stop and time.monotonic() - since > 0.3:  # it has had time to unwind by itself
+            elif stop and idle > 0.3:  # it has had time to unwind by itself
                 with lock:
                     if not finished.is_set() and _inside_the_search(watched):
                         raise_in_thread(watched, Stopped)

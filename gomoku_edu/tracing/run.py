@@ -1,11 +1,15 @@
 """`trace`: run a search, and record it."""
 
+import contextlib
 import functools
 import inspect
 from collections.abc import Callable
 from typing import Any
 
+from gomoku_edu.heuristics import check_weights
+from gomoku_edu.players.expert import ExpertAI
 from gomoku_edu.players.minmax import MinMaxAI
+from gomoku_edu.players.smart import SmartAI
 from gomoku_edu.rules.game import Game
 from gomoku_edu.rules.position import check_position
 from gomoku_edu.tracing.frames import FrameReader
@@ -57,7 +61,9 @@ def _record(function: Any, args: Any, kwargs: Any, limits: Limits) -> Trace | No
             raise error  # a bad argument: there is no tree to show
         return None
     log.algorithm = log.algorithm or _name(function)
-    log.weights = getattr(getattr(function, "__self__", None), "weights", None)
+    if isinstance(ai := getattr(function, "__self__", None), SmartAI) and ai.weights is not None:
+        with contextlib.suppress(ValueError):  # a subclass may mean something else by weights
+            log.weights = check_weights(ai.weights)
     if error or recorder.stop:
         return Trace(log, ended_early(log, recorder.node, error, recorder.stop))
     note = (
@@ -92,13 +98,22 @@ def _note(watcher: Watcher, name: str) -> str:
             f"run. Call {cached}.cache_clear(), and trace it again."
         )
     if not watcher.root.children and not watcher.root.position.is_over:
-        return f"{name} made no recursive call that took a position, so the tree is one node."
+        return (
+            f"{name} made no recursive call that took a position, so the tree is one node. "
+            "If it hands the work to an AI, trace that AI's search method instead."
+        )
     return ""
 
 
 def _check(function: Any, limits: Any) -> None:
-    if isinstance(function, MinMaxAI):
+    method = getattr(function, "__func__", None)
+    if isinstance(function, MinMaxAI) or method is MinMaxAI.next_move:
         raise TypeError("trace takes the AI's search method: trace(ai.search, board).")
+    if method in (ExpertAI.search, ExpertAI.next_move):
+        raise TypeError(
+            "ExpertAI runs many searches against a clock, so it has no one tree to trace. "
+            "Use its forced_line(board), or trace a SmartAI."
+        )
     if not callable(function):
         raise TypeError(
             f"trace takes a function first, not {function!r:.60}. Do not call it yourself: "

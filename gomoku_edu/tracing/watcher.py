@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 
 from gomoku_edu.interrupts import Stopped
 from gomoku_edu.rules.game import Game
+from gomoku_edu.rules.position import PARTS
 from gomoku_edu.tracing import frames
 from gomoku_edu.tracing.limits import NODES_WATCHED, Limits, limit_reached
 from gomoku_edu.tracing.log import ENTER, LEAVE, UPDATE
@@ -101,6 +102,10 @@ class Watcher:
 
     def _may_be(self, code: CodeType) -> bool:
         """The user's code, or one of our own searches, called from it."""
+        name = code.co_name
+        special = name.startswith("__") and name.endswith("__") and name != "__call__"
+        if special or (name in PARTS and code.co_varnames[:1] == ("self",)):
+            return False  # a position's own methods are never the search
         return self._is_users(code.co_filename) or "moves_listed" in code.co_names
 
     def _position_in(self, frame: FrameType, names: tuple[str, ...]) -> Any:

@@ -87,7 +87,10 @@ class Explorer {
     root.addEventListener("keydown", (event) => this.press(event));
     this.pane("timeline").addEventListener("input", ({ target }) => this.scrub(Number(target.value)));
     this.pane("speed").addEventListener("change", ({ target }) => this.set("speed", Number(target.value)));
-    this.resizing = new ResizeObserver(() => this.showPanes()); // also when it first has a size
+    this.resizing = new ResizeObserver(() => {
+      this.camera.y = 0; // it may have been aimed before the pane had its size
+      this.showPanes();
+    });
     this.resizing.observe(this.pane("tree"));
   }
 
@@ -231,8 +234,8 @@ class Explorer {
   showComparison() {
     const { comparison, sides } = this.header;
     if (!comparison) return;
-    const only = sides.map(({ nodes }, n) => `only #${n + 1} ${commas(nodes - comparison.shared)}`);
-    const counts = html("span", "ge-size", [`both visited ${commas(comparison.shared)}`, ...only].join(" · "));
+    const only = sides.map(({ nodes }, n) => `only #${n + 1}: ${commas(nodes - comparison.shared)}`);
+    const counts = html("span", "ge-size", [`both visited: ${commas(comparison.shared)}`, ...only].join(" · "));
     const jump = comparison.steps && html("button", "", "First difference");
     if (jump) jump.onclick = () => this.go(comparison.steps[this.frame.side]);
     this.pane("comparison").append(...[jump, html("span", "ge-grow", comparison.text), counts].filter(Boolean));

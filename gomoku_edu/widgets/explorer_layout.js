@@ -94,6 +94,7 @@ function childBoxes(view, box) {
   const widths = children.flatMap((child) => [
     nodeWidth(child),
     textWidth(child.move),
+    child.name ? nodeWidth(child) + textWidth(child.name) + 6 : 0,
     child.rival && child.rival.label !== child.label ? textWidth(child.rival.label) + 22 : 0,
     child.alone || (child.rival && child.id === null) ? 44 : 0,
   ]);

@@ -112,7 +112,7 @@ export class TreeDrawing {
     const entered = summary.enteredAt <= this.step;
     const valued = summary.valuedAt !== null && summary.valuedAt <= this.step;
     const known = valued || (this.rival && !entered);
-    const label = known ? summary.label : entered ? this.best(box)?.label || summary.name || "?" : "";
+    const label = known ? summary.label : entered ? this.best(box)?.label || "?" : "";
     const width = Math.max(nodeWidth(summary), textWidth(label) + 8);
     const kind = (known && summary.reason) || summary.role;
     const pointed = summary.id === (setter.at(-1) ?? frame.setter.at(-1));
@@ -130,6 +130,7 @@ export class TreeDrawing {
         svg("text", { y: { max: 8, min: 2 }[kind] ?? 5 }, label),
       ),
       entered && summary.below > 0 && this.foldButton(box, width),
+      summary.name && svg("text", { class: "faint ge-name", x: -width / 2 - 6, y: 4 }, summary.name),
       this.rivalNote(summary),
     ];
   }
