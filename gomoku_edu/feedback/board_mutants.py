@@ -14,8 +14,6 @@ Cell = tuple[int, int]
 Mutants = Iterator[tuple[str, Callable[..., Any]]]
 Edge = Callable[[int, int, int, int], Cell]  # (row, col, rows, cols): where a cell really lands
 
-AROUND = [(down, across) for down in (-1, 0, 1) for across in (-1, 0, 1) if down or across]
-
 _WRAPS: list[Edge] = [
     lambda r, c, rows, cols: (r + rows if r < 0 else r, c + cols if c < 0 else c),  # index -1
     lambda r, c, rows, cols: (r, c + cols if c < 0 else c),

@@ -36,11 +36,11 @@ def call(code: Any, case: Case, watcher: Watcher, watched: bool) -> Outcome:
         with watcher if watched else nullcontext():
             outcome.answer = _answer(code, case, watcher.subject)
     except BaseException as error:
-        outcome.trouble, outcome.detail = _explain(error)
+        outcome.trouble, outcome.detail = explain_error(error)
         outcome.frames = students_frames(traceback.walk_tb(error.__traceback__))
     if watcher.too_deep:
         outcome.frames = outcome.frames[:-1]  # the last call had not begun
-        outcome.answer, (outcome.trouble, outcome.detail) = None, _explain(TooDeep())
+        outcome.answer, (outcome.trouble, outcome.detail) = None, explain_error(TooDeep())
     if watcher.subject == "search":
         outcome.visits, watcher.root.value = watcher.root, outcome.answer
         outcome.effort = len(watcher.played_from), len(watcher.looked_at)
@@ -125,7 +125,7 @@ def _answer(code: Any, case: Case, subject: str) -> Any:
     return _read_number(result)
 
 
-def _explain(error: BaseException) -> tuple[str, str]:
+def explain_error(error: BaseException) -> tuple[str, str]:
     match error:
         case Trouble():
             return error.args[0], error.args[1]

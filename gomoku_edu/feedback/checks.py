@@ -52,7 +52,7 @@ def check_moves(
     _check_functions(f=f, reference=reference)
     boards = _unfinished(positions, _random(seed))
     task = MovesTask([Case(board) for board in boards], positions is None, reference)
-    return Report(judge(f, task, _time_limit(seconds)))
+    return Report(judge(f, task, time_limit(seconds)))
 
 
 def check_estimate(
@@ -69,7 +69,7 @@ def check_estimate(
     if reference is None and not all(isinstance(board, Board) for board in boards):
         raise ValueError("Only a Board has a standard estimate. Pass yours as reference=...")
     cases = [Case(board, me) for board in boards for me in Player]
-    return Report(judge(f, EstimateTask(cases, positions is None, reference), _time_limit(seconds)))
+    return Report(judge(f, EstimateTask(cases, positions is None, reference), time_limit(seconds)))
 
 
 def check_minimax(
@@ -99,7 +99,7 @@ def check_minimax(
     'never-minimises'
     """
     task = _search_task(f, None, positions, moves, estimate, reference, depths, seed)
-    return Report(judge(f, task, _time_limit(seconds)))
+    return Report(judge(f, task, time_limit(seconds)))
 
 
 def check_alphabeta(
@@ -119,7 +119,7 @@ def check_alphabeta(
     cutting on ≥ or >. The options are those of `check_minimax`.
     """
     task = _search_task(f, FULL_WINDOW, positions, moves, estimate, reference, depths, seed)
-    return Report(judge(f, task, _time_limit(seconds)))
+    return Report(judge(f, task, time_limit(seconds)))
 
 
 def check_ai(
@@ -137,7 +137,7 @@ def check_ai(
     block a loss. Give `moves(board)` or `estimate(board, me)` to require exactly those.
     """
     _check_functions(moves=moves, estimate=estimate)
-    random, limit = _random(seed), _time_limit(seconds)
+    random, limit = _random(seed), time_limit(seconds)
     task = AITask(_unfinished(positions, random), positions is None, moves, estimate, random)
     if fault := _not_an_own_ai(cls):
         return Report(refuse(Finding(task, name_of(cls)), fault))
@@ -264,7 +264,7 @@ def _check_functions(**functions: object) -> None:
             )
 
 
-def _time_limit(seconds: float) -> float:
+def time_limit(seconds: float) -> float:
     if isinstance(seconds, bool) or not isinstance(seconds, int | float) or not 0 < seconds < inf:
         raise ValueError(f"seconds must be a number above 0, not {seconds!r:.60}.")
     text = os.environ.get(TIME_FACTOR) or "1"

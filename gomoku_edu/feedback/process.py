@@ -15,6 +15,7 @@ import psutil
 
 from gomoku_edu.feedback.cases import Case, Outcome
 from gomoku_edu.feedback.child import HELLO, receive, send
+from gomoku_edu.feedback.killing import descendants, kill_family
 from gomoku_edu.feedback.packing import PACKAGE, pack
 
 MAX_MEMORY = 1024 * 2**20
@@ -146,7 +147,7 @@ class Runner:
 
     def _stop(self, sentence: str) -> Outcome:
         """Ask where the code is. It cannot say while it is inside one long C call."""
-        self._strays = self._descendants()
+        self._strays = descendants(self._popen.pid)
         self._send("stop")
         with suppress(queue.Empty):
             while reply := self._replies.get(timeout=0.5):
@@ -154,18 +155,8 @@ class Runner:
                     return Outcome(None, "timeout", sentence, reply.frames, reply.printed)
         return Outcome(None, "timeout", sentence)
 
-    def _descendants(self) -> list[Any]:
-        with suppress(psutil.Error):
-            return list(self._process.children(recursive=True))
-        return []
-
     def _kill(self) -> None:
-        if self._popen.returncode is None:
-            for process in [*self._strays, *self._descendants(), self._process]:
-                with suppress(psutil.Error):
-                    process.kill()
-            self._popen.kill()
-            self._popen.wait()
+        kill_family(self._popen, [*self._strays, self._process])
 
 
 class _Clock:

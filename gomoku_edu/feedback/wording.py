@@ -61,7 +61,7 @@ def word(finding: Finding) -> Wording:
         words.call = call_text(name, case)
         words.position = _first_lines(str(case.position), MAX_POSITION_LINES)
     if case and outcome:
-        words.lines = _source_lines(outcome.frames)
+        words.lines = source_lines(outcome.frames)
         words.printed = _first_lines(outcome.printed.rstrip(), MAX_PRINTED_LINES)
         if isinstance(finding.task, SearchTask) and finding.mistake != "stale-memory":
             words.step = finding.task.first_wrong_step(case, outcome, fault)
@@ -102,7 +102,7 @@ def _headline(finding: Finding) -> str:
     return f"Not passed: {finding.name} fails on {finding.wrong} of {finding.tried} cases."
 
 
-def _source_lines(frames: tuple[Frame, ...]) -> str:
+def source_lines(frames: tuple[Frame, ...]) -> str:
     """The innermost calls. This process knows the notebook's cells, so the lines are read here."""
     lines = []
     for frame in [frame for frame, _ in groupby(frames)][-MAX_FRAMES:]:

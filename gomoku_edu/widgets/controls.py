@@ -8,7 +8,7 @@ import ipywidgets
 
 from gomoku_edu.widgets.assets import styles
 from gomoku_edu.widgets.board_view import BoardView
-from gomoku_edu.widgets.panel import Panel, row
+from gomoku_edu.widgets.panel import Panel, menu, row
 
 _FITTED = {"description_width": "initial"}
 
@@ -56,8 +56,8 @@ class LabPanel(Panel):
         return self._on_change(buttons.add_class("ge-choice"), action)
 
     def _menu(self, label: str, options: Mapping[str, Any], action: Callable[[Any], object]) -> Any:
-        menu = ipywidgets.Dropdown(description=label, options=list(options.items()), style=_FITTED)
-        return self._on_change(menu.add_class("ge-fitted"), action)
+        chooser = menu(label, list(options.items()), next(iter(options.values())))
+        return self._on_change(chooser.add_class("ge-fitted"), action)
 
     def _switch(self, label: str, action: Callable[[Any], object]) -> Any:
         box = ipywidgets.Checkbox(description=label, indent=False)

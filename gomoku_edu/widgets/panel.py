@@ -85,6 +85,12 @@ def columns(*children: Any) -> Any:
     return ipywidgets.HBox(children).add_class("ge-columns")
 
 
+def menu(label: str, options: Any, value: Any) -> Any:
+    """A drop-down menu that is no wider than its words."""
+    sizes = {"style": {"description_width": "initial"}, "layout": {"width": "max-content"}}
+    return ipywidgets.Dropdown(description=label, options=options, value=value, **sizes)
+
+
 def show(widget: Any, visible: bool) -> None:
     widget.layout.display = None if visible else "none"
 

@@ -21,7 +21,7 @@ from gomoku_edu.tracing.run import trace
 from gomoku_edu.tracing.trace import Trace
 from gomoku_edu.widgets.board_view import BoardView
 from gomoku_edu.widgets.explorer import Explorer, explore
-from gomoku_edu.widgets.panel import Panel, column, columns, row, show
+from gomoku_edu.widgets.panel import Panel, column, columns, menu, row, show
 from gomoku_edu.widgets.play import play
 from gomoku_edu.widgets.replay_text import opinion_html, status_html, title
 from gomoku_edu.widgets.worker import Worker
@@ -95,11 +95,11 @@ class Replay(Panel):
             self._button("Resume", self.resume),
         )
         self._hide = self._button("Close the panel below", self._open)
-        games = _menu("Game", [(f"{n}. {title(r)}", n - 1) for n, r in enumerate(records, 1)], 0)
+        games = menu("Game", [(f"{n}. {title(r)}", n - 1) for n, r in enumerate(records, 1)], 0)
         depth = self._review.depth
-        depths = _menu("Depth", sorted({2, 3, 4, 5, 6, depth}), depth)
-        for menu in (games, depths):
-            menu.observe(
+        depths = menu("Depth", sorted({2, 3, 4, 5, 6, depth}), depth)
+        for chooser in (games, depths):
+            chooser.observe(
                 self._guard(lambda _: self._begin(Review(records[games.value], depths.value))),
                 "value",
             )
@@ -281,11 +281,6 @@ class Replay(Panel):
         with self._lock:
             both = self._value_chart().beside(canvas, self._number)
         return bundle | {"image/svg+xml": both}
-
-
-def _menu(label: str, options: list[Any], value: int) -> Any:
-    sizes = {"style": {"description_width": "initial"}, "layout": {"width": "max-content"}}
-    return ipywidgets.Dropdown(description=label, options=options, value=value, **sizes)
 
 
 def _traced(board: Board, depth: int) -> Trace:

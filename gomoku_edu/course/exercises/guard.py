@@ -8,13 +8,13 @@ from numbers import Real
 from typing import Any
 
 from gomoku_edu.course.exercises.verdict import NotAttempted, Wrong
-from gomoku_edu.feedback.calling import _explain, students_frames
+from gomoku_edu.feedback.calling import explain_error, students_frames
 from gomoku_edu.feedback.cases import Case, Outcome
-from gomoku_edu.feedback.checks import SECONDS, _time_limit
+from gomoku_edu.feedback.checks import SECONDS, time_limit
 from gomoku_edu.feedback.judge import name_of
 from gomoku_edu.feedback.packing import pack
 from gomoku_edu.feedback.process import Runner
-from gomoku_edu.feedback.wording import _source_lines
+from gomoku_edu.feedback.wording import source_lines
 from gomoku_edu.rules.board import Board
 from gomoku_edu.rules.game import Game
 from gomoku_edu.search.tree import Tree
@@ -38,13 +38,13 @@ def guarded(check: Callable[[Any], str], seconds: float = SECONDS) -> Callable[[
             packed = pack(answer)
         except Exception as error:
             raise Wrong(f"Your answer could not be copied for checking: {error!r:.200}") from None
-        with Runner(packed, "exercise", _time_limit(seconds)) as runner:
+        with Runner(packed, "exercise", time_limit(seconds)) as runner:
             [outcome] = runner.run([Case(None)], errand=partial(_errand, check))
         if outcome.trouble == "not-attempted":
             raise NotAttempted
         if outcome.trouble:
             message = f"{outcome.detail} {_ADVICE.get(outcome.trouble, '')}".strip()
-            raise Wrong(message, outcome.answer, _source_lines(outcome.frames))
+            raise Wrong(message, outcome.answer, source_lines(outcome.frames))
         if isinstance(outcome.answer, Wrong):
             raise outcome.answer
         return str(outcome.answer)
@@ -108,7 +108,7 @@ def _errand(check: Callable[[Any], str], answer: Any, _: Case) -> Outcome:
         frames = list(traceback.walk_tb(error.__traceback__))
         asked = [frame.f_locals["arguments"] for frame, _ in frames if frame.f_code is ask.__code__]
         position = _position_among(asked[-1]) if asked else None
-        return Outcome(position, *_explain(error), students_frames(frames))
+        return Outcome(position, *explain_error(error), students_frames(frames))
 
 
 def _position_among(arguments: tuple[Any, ...]) -> Any:

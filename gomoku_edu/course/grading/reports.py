@@ -1,8 +1,6 @@
 """What the instructor gets: a gradebook, a chart of mistakes, the pages, and the bots."""
 
-import csv
 import hashlib
-import io
 from collections import Counter
 from itertools import count
 from pathlib import Path
@@ -18,6 +16,7 @@ from gomoku_edu.course.grading.mistakes import describe
 from gomoku_edu.course.grading.pages import write_pages
 from gomoku_edu.course.grading.roster import Student
 from gomoku_edu.course.grading.submissions import Submission
+from gomoku_edu.course.spreadsheets import csv_text
 from gomoku_edu.drawing import theme
 from gomoku_edu.drawing.charts import Chart, new_chart
 
@@ -114,11 +113,8 @@ def _marks(
 
 
 def _save_gradebook(path: Path, headings: list[str], rows: list[dict[str, Any]]) -> None:
-    text = io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow(map(_for_spreadsheet, headings))
-    writer.writerows([_for_spreadsheet(row.get(name, "")) for name in headings] for row in rows)
-    data = text.getvalue().encode("utf-8-sig", "replace")  # Excel needs the mark, for accents
+    table = ([_rounded(row.get(name, "")) for name in headings] for row in rows)
+    data = csv_text(headings, table).encode(errors="replace")
     # If someone has typed in the last gradebook, it is their work now.
     stamp = path.with_name(".gradebook.sha256")
     if path.exists() and path.read_bytes() != data:
@@ -132,15 +128,15 @@ def _save_gradebook(path: Path, headings: list[str], rows: list[dict[str, Any]])
     save(stamp, hashlib.sha256(data).digest())
 
 
-def _for_spreadsheet(value: object) -> str:
-    """A spreadsheet would run text that starts like a formula, so such text gets a quote.
+def _rounded(value: object) -> object:
+    """Sums of marks gather rounding errors, and a whole mark needs no decimal point.
 
-    >>> _for_spreadsheet("=1+1"), _for_spreadsheet(-0.5)
-    ("'=1+1", '-0.5')
+    >>> _rounded(0.1 + 0.2), _rounded(-3.0), _rounded("text")
+    (0.3, -3, 'text')
     """
-    if isinstance(value, str):
-        return f"'{value}" if value.lstrip().startswith(("=", "+", "-", "@")) else value
-    return f"{value:.10g}"
+    if not isinstance(value, float):
+        return value
+    return int(near) if (near := float(f"{value:.10g}")).is_integer() else near
 
 
 def _summarise(rows: list[dict[str, Any]], failures: dict[str, str]) -> None:

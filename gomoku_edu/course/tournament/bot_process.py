@@ -14,6 +14,8 @@ from typing import Any, Self
 
 import psutil
 
+from gomoku_edu.feedback.killing import kill_family
+
 GRACE = 0.25  # seconds over the limit, so that a bot may aim at the limit itself
 BUSY_FACTOR = 4  # how far the clock stretches for a bot that a busy computer keeps waiting
 MEMORY_LIMIT = 1_000_000_000
@@ -58,12 +60,7 @@ class BotProcess:
         return self
 
     def __exit__(self, *details: object) -> None:
-        with suppress(psutil.Error):
-            for child in psutil.Process(self._popen.pid).children(recursive=True):
-                with suppress(psutil.Error):
-                    child.kill()
-        self._popen.kill()
-        self._popen.wait()
+        kill_family(self._popen)
         assert self._popen.stdin
         with suppress(OSError):
             self._popen.stdin.close()

@@ -1,13 +1,12 @@
 """What a tournament found, and how it is shown and saved."""
 
-import csv
-import io
 from collections import Counter
 from collections.abc import Sequence
 from html import escape
 from pathlib import Path
 from typing import NamedTuple
 
+from gomoku_edu.course.spreadsheets import csv_text
 from gomoku_edu.course.tournament.ratings import fit_ratings
 from gomoku_edu.course.tournament.referee import TournamentGame
 from gomoku_edu.drawing.picture import Picture
@@ -103,9 +102,9 @@ class TournamentResult:
         cross = [[a, *("" if a == b else self.points(a, b) for b in names)] for a in names]
         rows = [[file, *g.names, g.winner, len(g.moves), g.forfeit] for file, g in games.items()]
         return {
-            "standings.csv": _csv(Standing._fields, self.standings),
-            "cross-table.csv": _csv(["name", *names], cross),
-            "games.csv": _csv(["file", "x", "o", "winner", "moves", "forfeit"], rows),
+            "standings.csv": csv_text(Standing._fields, self.standings),
+            "cross-table.csv": csv_text(["name", *names], cross),
+            "games.csv": csv_text(["file", "x", "o", "winner", "moves", "forfeit"], rows),
             **{file: write_sgf(game.start, game.moves, game.names) for file, game in games.items()},
             "ratings.svg": self.chart().svg,
             "index.html": '<!doctype html><html lang="en"><meta charset="utf-8"><title>Tournament'
@@ -179,16 +178,3 @@ class TournamentResult:
         return (
             "<tr>" + "".join(f'<td class="{k}">{escape(cell)}</td>' for k, cell in pairs) + "</tr>"
         )
-
-
-def _csv(header: Sequence[str], rows: Sequence[Sequence[object]]) -> str:
-    """With a byte-order mark, for Excel, and with no text that it would run as a formula."""
-    text = io.StringIO()
-    csv.writer(text).writerows(
-        [
-            f"'{cell}" if isinstance(cell, str) and cell.startswith(tuple("=+-@")) else cell
-            for cell in row
-        ]
-        for row in [header, *rows]
-    )
-    return "\ufeff" + text.getvalue()
