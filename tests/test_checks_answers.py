@@ -1,5 +1,7 @@
 """Every correct answer passes, and every usual mistake is named."""
 
+import runpy
+
 import pytest
 from student_code import (
     ALPHABETA,
@@ -202,3 +204,11 @@ def test_a_mistake_is_named(row):
     report = check(cell(*source), seed=WRONG.index(row))
     assert not report.passed
     assert report.mistake == mistake, str(report)
+
+
+def test_a_function_is_checked_after_its_file_was_left_half_edited(tmp_path):
+    file = tmp_path / "mine.py"
+    file.write_text("def moves(board):\n    return board.legal_moves()\n", encoding="utf-8")
+    moves = runpy.run_path(str(file))["moves"]
+    file.write_text("def moves(board):\n    return [\n", encoding="utf-8")
+    assert check_moves(moves).mistake == "every-empty-cell"

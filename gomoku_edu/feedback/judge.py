@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from itertools import cycle, islice
 from random import Random
 from textwrap import dedent
+from tokenize import TokenError
 from typing import Any
 
 from gomoku_edu.feedback.cases import Case, Fault, Outcome, Results
@@ -87,7 +88,7 @@ def is_stub(function: Any) -> bool:
     """
     if not inspect.isfunction(function) or function.__name__ == "<lambda>":
         return False
-    with suppress(OSError, SyntaxError):
+    with suppress(OSError, SyntaxError, TokenError):  # its file may have gone, or been edited
         parsed = ast.parse(dedent(inspect.getsource(function)))
         if any(isinstance(node, ast.Return) for node in ast.walk(parsed)):
             return False  # `return None` compiles to the same thing, but is an attempt
