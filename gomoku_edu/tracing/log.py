@@ -28,7 +28,7 @@ class Log:
         self.sources: list[Source] = []
 
         # One entry for each node
-        self.parents = array("i")
+        self.parents: list[int] = []
         self.entered = array("i")  # step numbers
         self.left = array("i")
         self.moves: list[Any] = []
@@ -39,7 +39,9 @@ class Log:
 
         # One entry for each step
         self.kinds = bytearray()
-        self.nodes = array("i")
+        self.nodes: list[
+            int
+        ] = []  # a list is quicker to add to, and shares its ints with `parents`
 
         # Only for a function that was watched line by line
         self.watched = False

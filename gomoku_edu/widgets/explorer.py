@@ -211,7 +211,7 @@ class Explorer(anywidget.AnyWidget):
             return {"text/plain": repr(self), "text/html": standalone.embedded(self.to_html())}
         live, metadata = super()._repr_mimebundle_(**options) or ({}, {})
         try:
-            still = draw_tree(self.trace, step=self.step or None).svg
+            still = (self.picture() if self.step else draw_tree(self.trace, depth=4)).svg
         except RuntimeError:  # no Graphviz, which the live widget does not need
             return live, metadata
         return live | {"text/plain": repr(self), "image/svg+xml": still}, metadata

@@ -1,9 +1,6 @@
 """The menus and the words of the `play` panel."""
 
 from html import escape
-from typing import Any
-
-import ipywidgets
 
 from gomoku_edu.rules.board import Board
 from gomoku_edu.rules.game import Game
@@ -11,11 +8,6 @@ from gomoku_edu.widgets.panel import player_html
 from gomoku_edu.widgets.seats import Seats
 
 USUAL_BOARDS = (Board(3, win_length=3), *(Board(size) for size in (7, 9, 13, 15, 20)))
-
-
-def menu(label: str, options: Any, value: Any) -> Any:
-    sizes = {"style": {"description_width": "initial"}, "layout": {"width": "max-content"}}
-    return ipywidgets.Dropdown(description=label, options=options, value=value, **sizes)
 
 
 def emptied(board: Board) -> Board:

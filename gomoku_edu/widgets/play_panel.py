@@ -23,8 +23,8 @@ from gomoku_edu.rules.player import Player
 from gomoku_edu.tracing.trace import Trace
 from gomoku_edu.widgets.board_view import BoardView
 from gomoku_edu.widgets.explorer import Explorer, explore
-from gomoku_edu.widgets.panel import Panel, column, columns, row, show
-from gomoku_edu.widgets.play_controls import emptied, menu, size_options, status_html
+from gomoku_edu.widgets.panel import Panel, column, columns, menu, row, show
+from gomoku_edu.widgets.play_controls import emptied, size_options, status_html
 from gomoku_edu.widgets.seats import Seats, ask
 from gomoku_edu.widgets.why import Reasons, reasons, textbook_trace
 
