@@ -37,7 +37,7 @@ from gomoku_edu.course.grading.ledger import read_result
 LOOP = "while True: pass"
 DEAF_LOOP = "import signal; signal.signal(signal.SIGINT, signal.SIG_IGN)\n    " + LOOP
 ROSTER = """id,first_name,last_name
-student-001,Zoë,Brontë
+student-001,Élève,Un
 student-002,"=HYPERLINK(""x"")",<b>Bold</b>
 student-003,Never,Came
 """
@@ -149,7 +149,7 @@ def graded(empty_course, tmp_path_factory):
     hand_in(course, "helper", "raise SystemExit", name="random.py")
     hand_in(course, "zipped", zipped("work/quiz.ipynb", quiz(course)), name="work.zip")
     write(course / "submitted/=1+1.ipynb", quiz(course))
-    write(course / "submitted/Jose\u0301 N\u0303.ipynb", quiz(course))
+    write(course / "submitted/Cafe\u0301 N\u0303.ipynb", quiz(course))
     write(course / "roster.csv", ROSTER)
     before = snapshot(course / "submitted")
     assert grade(course) == 0
@@ -180,7 +180,7 @@ def graded(empty_course, tmp_path_factory):
         ("helper", 15, "", ""),
         ("zipped", 15, "", ""),
         ("'=1+1", 15, "", "Not on the roster."),
-        ("José Ñ", 15, "", ""),
+        ("Café Ñ", 15, "", ""),
     ],
 )
 def test_each_submission_gets_its_marks(graded, student, total, mistakes, note):
@@ -195,7 +195,7 @@ def test_the_gradebook_gives_credit_by_question_and_lists_who_is_missing(graded)
     questions = ["double (1)", "double-hidden (2)", "square (4)", "square-mixed (8)", "essay (16)"]
     assert [rows["visible-only"][name] for name in questions] == ["1", "0", "4", "8", ""]
     assert (rows["student-003"]["status"], rows["student-003"]["total"]) == ("missing", "")
-    assert rows["student-001"]["first name"] == "Zoë"
+    assert rows["student-001"]["first name"] == "Élève"
     assert rows["student-002"]["first name"] == '\'=HYPERLINK("x")'
 
 

@@ -15,8 +15,8 @@ from gomoku_edu.course.grading.roster import Finder, Student, read_roster
 from gomoku_edu.course.grading.sources import definitions, needed_for
 from gomoku_edu.course.grading.submissions import Submission, find_submissions, read_work
 
-ROSTER = "id,first_name,last_name\n007,Zoë,Brontë\nal2,Ann,Lee\n"
-CLASS = [Student("007", "Zoë", "Brontë"), Student("al2", "Ann", "Lee")]
+ROSTER = "id,first_name,last_name\n007,Élève,Un\nal2,Pupil,Two\n"
+CLASS = [Student("007", "Élève", "Un"), Student("al2", "Pupil", "Two")]
 
 
 @pytest.mark.parametrize(
@@ -26,13 +26,13 @@ CLASS = [Student("007", "Zoë", "Brontë"), Student("al2", "Ann", "Lee")]
         ROSTER.encode("utf-8-sig"),
         ROSTER.encode("cp1252"),
         ROSTER.replace(",", "\t").replace("\n", "\r\n").encode("utf-16"),
-        ROSTER.replace("\n", "\r").replace("ë", "e\u0308"),
+        ROSTER.replace("\n", "\r").replace("è", "e\u0300"),
         "sep=;\n" + ROSTER.replace(",", ";"),
         "Autumn term, section 2\n\n" + ROSTER + ",,\n\n",
         "```csv\n" + ROSTER.replace("007", '="007"') + "```\n",
         ROSTER + ROSTER,
-        "Surname, Given name, Student ID\nBrontë, Zoë, 007\nLee, Ann, al2",
-        'Name,Username\n"Brontë, Zoë",007\nAnn Lee,al2',
+        "Surname, Given name, Student ID\nUn, Élève, 007\nTwo, Pupil, al2",
+        'Name,Username\n"Un, Élève",007\nPupil Two,al2',
     ],
 )
 def test_a_roster_reads_the_same_however_it_was_saved(tmp_path, content):
@@ -41,8 +41,10 @@ def test_a_roster_reads_the_same_however_it_was_saved(tmp_path, content):
 
 def test_a_plain_list_and_a_canvas_export_are_rosters(tmp_path):
     assert read_roster(write(tmp_path / "a", "007\nal2\n")) == [Student("007"), Student("al2")]
-    canvas = 'Student,ID,SIS Login ID,Quiz\n  Points Possible,,,10\n"Lee, Ann",5150,al2,9\n'
-    assert read_roster(write(tmp_path / "b", canvas)) == [Student("al2", "Ann", "Lee", "", "5150")]
+    canvas = 'Student,ID,SIS Login ID,Quiz\n  Points Possible,,,10\n"Two, Pupil",5150,al2,9\n'
+    assert read_roster(write(tmp_path / "b", canvas)) == [
+        Student("al2", "Pupil", "Two", "", "5150")
+    ]
 
 
 @pytest.mark.parametrize(
@@ -51,7 +53,7 @@ def test_a_plain_list_and_a_canvas_export_are_rosters(tmp_path):
         ("", "lists no students"),
         ("name,mark\nAnn,3", "Give that column the heading: id"),
         (ROSTER + ",No,Id", "line 4 has no id"),
-        (ROSTER + "AL2,Another,Ann", "line 4 gives the id 'AL2' to a second student"),
+        (ROSTER + "AL2,Another,Pupil", "line 4 gives the id 'AL2' to a second student"),
         (ROSTER + "../up,A,B", "cannot be a folder's name"),
         (ROSTER + "2.02E+11,A,B", "a spreadsheet has rounded the id in line 4"),
         (b"PK\x03\x04...", "Save it as CSV"),
@@ -62,7 +64,7 @@ def test_a_bad_roster_is_refused_with_its_cause(tmp_path, content, message):
         read_roster(write(tmp_path / "roster.csv", content))
 
 
-SOURCE = 'print("Zoë", {"cell_type": "code", "source": ["\\n"]})\nx = [1,\n]'
+SOURCE = 'print("Élève", {"cell_type": "code", "source": ["\\n"]})\nx = [1,\n]'
 NOTEBOOK = {"cells": [cell("# Hi", kind="markdown"), cell(SOURCE.splitlines(True), "q")]}
 TEXT = json.dumps(NOTEBOOK, indent=1, sort_keys=True, ensure_ascii=False)
 COUNT = '   "execution_count": null,\n'
@@ -141,21 +143,21 @@ def test_repair_keeps_every_answer_and_puts_each_test_after_them(names):
 def test_files_are_matched_to_the_roster_but_never_guessed(tmp_path):
     roster = [
         *CLASS,
-        Student("ann", "Ann", "Other"),
+        Student("pupil", "Pupil", "Other"),
         Student("1", "Number", "One"),
-        Student("kw1", "Kim", "Wu", "kimmy@example.edu", "5150"),
-        Student("kw2", "Kim", "Wu"),
+        Student("kw1", "Same", "Name", "inbox@example.edu", "5150"),
+        Student("kw2", "Same", "Name"),
     ]
     owners = {
         "AL2.ipynb": "al2",
-        "ann_lee-Copy1.ipynb": "al2",
-        "Zoe Bronte_81_assignsubmission_file_/x.ipynb": "007",
+        "pupil_two-Copy1.ipynb": "al2",
+        "Eleve Un_81_assignsubmission_file_/x.ipynb": "007",
         "hw-1_007_attempt_2026-03-02.zip": "007",
-        "wukim_LATE_5150_99_hw-1 (1).ipynb": "kw1",
-        "kimmy.ipynb.txt": "kw1",
-        "ann/hw-1/x.ipynb": "ann",
-        "ann.pdf": "ann",
-        "Kim Wu.ipynb": "Kim Wu",
+        "namesame_LATE_5150_99_hw-1 (1).ipynb": "kw1",
+        "inbox.ipynb.txt": "kw1",
+        "pupil/hw-1/x.ipynb": "pupil",
+        "pupil.pdf": "pupil",
+        "Same Name.ipynb": "Same Name",
         "hw-1.ipynb": "hw-1",
     }
     for name in [*owners, "kw2/hw-2/x.ipynb", ".DS_Store", "__MACOSX/a.ipynb", "notes.txt"]:
@@ -166,7 +168,7 @@ def test_files_are_matched_to_the_roster_but_never_guessed(tmp_path):
         for student, submission in found.items()
         for place in submission.places
     } == {name.split("/")[0]: student for name, student in owners.items()}
-    assert found["Kim Wu"].notes == ["Could be kw1 or kw2: rename it to the right id."]
+    assert found["Same Name"].notes == ["Could be kw1 or kw2: rename it to the right id."]
 
 
 def work_in(folder):

@@ -118,7 +118,7 @@ def test_a_comment_in_any_encoding_swallows_no_move(read, declared, comment, enc
 
 @pytest.mark.parametrize(
     ("name", "encoding", "declared"),
-    [("小明", "gbk", "UTF-8"), ("小明", "utf-8", "gb2312"), ("Zoë", "cp1252", ""),
+    [("学生", "gbk", "UTF-8"), ("学生", "utf-8", "gb2312"), ("Élève", "cp1252", ""),
      ("Игрок", "cp1251", "windows-1251")],
 )  # fmt: skip
 def test_names_are_decoded(read, name, encoding, declared):

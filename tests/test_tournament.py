@@ -74,7 +74,7 @@ def tamper(game):
 
 @pytest.fixture(scope="module")
 def result():
-    bots = {"=1+1": DumbAI, "<b>$x$": Last, "Zoë": lambda me: SmartAI(me, depth=6)}
+    bots = {"=1+1": DumbAI, "<b>$x$": Last, "Zéro": lambda me: SmartAI(me, depth=6)}
     return small(bots, seconds=10)
 
 
@@ -82,16 +82,16 @@ def test_every_pair_plays_both_colours(result):
     assert [(*game.names, game.winner) for game in result.games] == [
         ("=1+1", "<b>$x$", "=1+1"),  # each fills its own row, and X is a move ahead
         ("<b>$x$", "=1+1", "<b>$x$"),
-        ("=1+1", "Zoë", "Zoë"),
-        ("Zoë", "=1+1", "Zoë"),
-        ("<b>$x$", "Zoë", "Zoë"),
-        ("Zoë", "<b>$x$", "Zoë"),
+        ("=1+1", "Zéro", "Zéro"),
+        ("Zéro", "=1+1", "Zéro"),
+        ("<b>$x$", "Zéro", "Zéro"),
+        ("Zéro", "<b>$x$", "Zéro"),
     ]
     assert result.games[0] == Record(Board(3, win_length=3), "a3 c1 b3 b1 c3")
     assert [each[:7] for each in result.standings] == [
-        (1, "Zoë", 4, 4, 0, 0, 0), (2, "<b>$x$", 1, 1, 0, 3, 0), (2, "=1+1", 1, 1, 0, 3, 0),
+        (1, "Zéro", 4, 4, 0, 0, 0), (2, "<b>$x$", 1, 1, 0, 3, 0), (2, "=1+1", 1, 1, 0, 3, 0),
     ]  # fmt: skip
-    assert (result.points("Zoë", against="=1+1"), result.points("=1+1", "Zoë")) == (2, 0)
+    assert (result.points("Zéro", against="=1+1"), result.points("=1+1", "Zéro")) == (2, 0)
     with pytest.raises(ValueError, match="No bot is called"):
         result.points("nobody")
 
@@ -99,7 +99,7 @@ def test_every_pair_plays_both_colours(result):
 def test_it_shows_itself_and_names_stay_text(result):
     page = result._repr_html_()
     assert "&lt;b&gt;$x$" in page and "<b>$x$" not in page and "<svg" in page
-    assert str(result).splitlines()[2].split()[:7] == ["1", "Zoë", "4", "4", "0", "0", "0"]
+    assert str(result).splitlines()[2].split()[:7] == ["1", "Zéro", "4", "4", "0", "0", "0"]
 
 
 def test_saving(result, tmp_path):
@@ -109,9 +109,9 @@ def test_saving(result, tmp_path):
 
     result.save(tmp_path)
     result.save(tmp_path)  # a cell that saves can be run again
-    assert [row[1] for row in table("standings.csv")] == ["name", "Zoë", "<b>$x$", "'=1+1"]
+    assert [row[1] for row in table("standings.csv")] == ["name", "Zéro", "<b>$x$", "'=1+1"]
     assert table("cross-table.csv")[:2] == [
-        ["name", "Zoë", "<b>$x$", "'=1+1"], ["Zoë", "", "2.0", "2.0"],
+        ["name", "Zéro", "<b>$x$", "'=1+1"], ["Zéro", "", "2.0", "2.0"],
     ]  # fmt: skip
     saved = [read_games(tmp_path / row[0])[0] for row in table("games.csv")[1:]]
     assert [(each, each.names) for each in saved] == [(each, each.names) for each in result.games]

@@ -49,8 +49,8 @@ def read_cells(data: bytes) -> tuple[list[Cell], bool]:
 def decode(data: bytes) -> str:
     """Text as editors and spreadsheets save it, with plain line ends.
 
-    >>> decode("Zoë".encode("utf-16")), decode("Zoë".encode("cp1252"))
-    ('Zoë', 'Zoë')
+    >>> decode("Élève".encode("utf-16")), decode("Élève".encode("cp1252"))
+    ('Élève', 'Élève')
     """
     try:
         text = data.decode(json.detect_encoding(data))  # tells UTF-8, -16 and -32 apart

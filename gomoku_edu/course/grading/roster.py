@@ -124,8 +124,8 @@ def _students(columns: dict[str, int], rows: Rows) -> list[Student]:
 class Finder:
     """Finds whose a file is, from its name. It never chooses between two students.
 
-    >>> finder = Finder([Student("zb1", "Zoë", "Brontë"), Student("al2", "Al", "Lee")])
-    >>> finder.find("ZB1"), finder.find("hw_al2 (1)"), finder.find("brontezoe_LATE_77_99")
+    >>> finder = Finder([Student("zb1", "Élève", "Un"), Student("al2", "Pupil", "Two")])
+    >>> finder.find("ZB1"), finder.find("hw_al2 (1)"), finder.find("uneleve_LATE_77_99")
     (['zb1'], ['al2'], ['zb1'])
     """
 
@@ -155,7 +155,7 @@ class Finder:
             text = "".join(words[a:b])
             if owners := self._ids.get(text, set()) | self._names.get(text, set()):
                 hits[a, b] = owners
-        # In "ann_lee", the whole name outranks the id "ann" inside it.
+        # In "pupil_two", the whole name outranks the id "pupil" inside it.
         longest = [
             owners
             for (a, b), owners in hits.items()
