@@ -51,7 +51,7 @@ def test_a_plain_list_and_a_canvas_export_are_rosters(tmp_path):
     ("content", "message"),
     [
         ("", "lists no students"),
-        ("name,mark\nAnn,3", "Give that column the heading: id"),
+        ("name,mark\nPupil,3", "Give that column the heading: id"),
         (ROSTER + ",No,Id", "line 4 has no id"),
         (ROSTER + "AL2,Another,Pupil", "line 4 gives the id 'AL2' to a second student"),
         (ROSTER + "../up,A,B", "cannot be a folder's name"),
