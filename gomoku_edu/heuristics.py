@@ -2,7 +2,7 @@
 
 import operator
 from collections.abc import Callable, Iterable, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import compress
 
 from gomoku_edu.rules.board import Board
@@ -12,7 +12,8 @@ from gomoku_edu.rules.location import Location, Move
 from gomoku_edu.rules.player import Player, as_player
 
 Weights = tuple[int, ...]
-_X = Player.X  # looking up an Enum's member is slow, and every estimate needs this one
+_X, _O = Player.X, Player.O  # looking up an Enum's member is slow, and every estimate needs one
+_STONES_TO_ONES = bytes.maketrans(f"XO{EMPTY}".encode(), bytes([1, 1, 0]))
 
 
 def adjacent_moves(board: Board, radius: int = 1) -> list[Location]:
@@ -29,13 +30,15 @@ def adjacent_moves(board: Board, radius: int = 1) -> list[Location]:
     if type(radius) is not int or radius < 1:
         raise ValueError(f"radius must be a whole number, 1 or more, not {radius!r}.")
     grid, cells = board._grid, board._cells
-    taken = cells.replace(EMPTY, "\0").encode()  # a byte for each cell, zero if it is empty
-    near = set(compress(range(len(cells)), taken))
-    if not near:
+    # A byte for each cell, all in one integer: a shift moves every stone a step at once.
+    near = stones = int.from_bytes(cells.encode().translate(_STONES_TO_ONES), "little")
+    if not stones:
         return [Location(board.rows // 2, board.cols // 2)]
+    (everywhere, not_left, not_right), row = _regions(grid), 8 * grid.cols
     for _ in range(min(radius, max(grid.rows, grid.cols))):
-        near = near.union(*[grid.neighbours[number] for number in near])
-    return [grid.locations[number] for number in sorted(near) if cells[number] == EMPTY]
+        near |= (near & not_left) >> 8 | (near & not_right) << 8  # left and right
+        near |= near >> row | (near << row) & everywhere  # up and down
+    return list(compress(grid.locations, (near - stones).to_bytes(len(cells), "little")))
 
 
 def line_score(
@@ -69,10 +72,13 @@ def line_estimate(board: Board, player: Player, *, weights: Sequence[int] | None
     >>> line_estimate(Board.from_moves("e5 d4"), Player.X)
     5
     """
-    _check_board(board, "line_estimate")
+    if type(board) is not Board:
+        _check_board(board, "line_estimate")
     table = None if weights is None else weights_for(board, weights)
     for_x = _estimator(board._grid, table)(board._cells, board._last_move)
-    return for_x if as_player(player) is _X else -for_x
+    if player is not _X and player is not _O:
+        player = as_player(player)
+    return for_x if player is _X else -for_x
 
 
 def check_weights(weights: Iterable[int]) -> Weights:
@@ -122,27 +128,50 @@ def _strip_scorer(mine: str, theirs: str, weights: Weights) -> Callable[[str], i
     return score_strip
 
 
+@lru_cache(maxsize=64)
+def _regions(grid: Grid) -> tuple[int, ...]:
+    """The whole board, all but its left column, and all but its right, with a byte a cell."""
+    return tuple(
+        int.from_bytes(bytes(cell.col != left_out for cell in grid.locations), "little")
+        for left_out in (None, 0, grid.cols - 1)
+    )
+
+
 @lru_cache(maxsize=8)
 def _estimator(grid: Grid, weights: Weights | None) -> Callable[[str, Location | None], int]:
     """A function from a board's cells and last move to X's score minus O's."""
     table = weights or _powers_of_ten(grid.win_length)
     for_x, for_o = _strip_scorer("X", "O", table), _strip_scorer("O", "X", table)
     worth = lru_cache(maxsize=50_000)(lambda strip: for_x(strip) - for_o(strip))
+    strips_of = operator.itemgetter(
+        slice(0), *grid.strips
+    )  # with only one slice it would give no tuple
 
     @lru_cache(maxsize=1000)
     def whole_board(cells: str) -> int:
-        return sum([worth(cells[strip]) for strip in grid.strips])
+        return sum(map(worth, strips_of(cells)))
+
+    @cache
+    def added_at(place: int) -> Callable[[str], int]:
+        """A function from a stretch of cells to what the stone at `place` adds to its worth."""
+        return lru_cache(maxsize=10_000)(
+            lambda cells: worth(cells) - worth(cells[:place] + EMPTY + cells[place + 1 :])
+        )
+
+    around = {
+        cell: (number, [(stretch, added_at(place)) for stretch, place in grid.stretches[number]])
+        for cell, number in grid.index.items()
+    }
 
     def estimate(cells: str, last_move: Location | None) -> int:
         if last_move is None:
             return whole_board(cells)
         # A search estimates many boards with the same parent. So add up the parent once,
-        # and correct only the four strips through the last move.
-        number = grid.index[last_move]
-        parent = cells[:number] + EMPTY + cells[number + 1 :]
-        total = whole_board(parent)
-        for strip in grid.strips_through[number]:
-            total += worth(cells[strip]) - worth(parent[strip])
+        # and correct only the four stretches around the last move.
+        number, stretches = around[last_move]
+        total = whole_board(f"{cells[:number]}{EMPTY}{cells[number + 1 :]}")
+        for stretch, added in stretches:
+            total += added(cells[stretch])
         return total
 
     return estimate

@@ -73,6 +73,16 @@ class Snapshot:
         self.moves = moves
         self.seen = int(self.cells[::-1].translate(_TAKEN), 2) | sum([1 << cell for cell in moves])
 
+    def passed(self) -> "Snapshot":
+        """The same stones, with the other side to move."""
+        new = Snapshot()
+        new.patterns, new.cells, new.empties = self.patterns, self.cells, self.empties
+        new.moves, new.seen = self.moves, self.seen
+        new.mark, new.estimate = OTHER[self.mark], -self.estimate
+        new.gains, new.their_gains = self.their_gains, self.gains
+        new.wins, new.their_wins = self.their_wins, self.wins
+        return new
+
     def play(self, cell: int) -> "Snapshot":
         """The snapshot after a move that does not win. The two sides swap places."""
         cells, mark, patterns = self.cells, self.mark, self.patterns

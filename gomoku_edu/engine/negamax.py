@@ -10,6 +10,7 @@ asks only "is this better than α?". The window (α, α + 1) answers that with f
 
 from collections.abc import Callable
 
+from gomoku_edu.engine.ceilings import Ceilings
 from gomoku_edu.engine.horizon import best_reply_gain, last_ply, last_two_plies
 from gomoku_edu.engine.incremental import Snapshot
 from gomoku_edu.engine.ordering import likely_first
@@ -71,7 +72,15 @@ class Negamax:
             return high
 
         best, best_move, floor = -self.infinity, -1, alpha
+        ceilings = None
         for move in likely_first(snapshot, hint, self.width):
+            if depth == 3 and best_move >= 0 and snapshot.empties > 3:
+                ceilings = ceilings or Ceilings(snapshot)
+                ceiling = ceilings.of(move)
+                if ceiling is not None and ceiling <= floor:
+                    self.nodes += 1
+                    best = max(best, ceiling)
+                    continue
             child = snapshot.play(move)
             if best_move < 0:
                 value = -self.value(child, depth - 1, -beta, -floor)

@@ -5,7 +5,7 @@ stone changes gains only along its own row, column and diagonals, and only withi
 length. The same few stretches, such as "..XO.X...", come up again and again.
 """
 
-from functools import lru_cache
+from functools import cache, lru_cache
 from operator import add
 from typing import NamedTuple
 
@@ -129,18 +129,11 @@ class Patterns:
         self.never_hurts = weights[1] >= 0 and list(weights[1:]) == sorted(weights[1:])
 
     def _stretches(self, mark: str) -> list[list[tuple[slice, Effects]]]:
-        reach = self.grid.win_length - 1
-        tables: dict[tuple[int, int], Effects] = {}
-        around: list[list[tuple[slice, Effects]]] = [[] for _ in self.grid.locations]
-        for strip in self.grid.strips:
-            step = strip.step
-            for n, cell in enumerate(range(strip.start, strip.stop, step)):
-                index = min(n, reach)
-                if (index, step) not in tables:
-                    tables[index, step] = Effects(mark, index, step, self.weights)
-                stretch = slice(cell - index * step, min(cell + reach * step + 1, strip.stop), step)
-                around[cell].append((stretch, tables[index, step]))
-        return around
+        table = cache(lambda index, step: Effects(mark, index, step, self.weights))
+        return [
+            [(stretch, table(index, stretch.step)) for stretch, index in around]
+            for around in self.grid.stretches
+        ]
 
 
 patterns_for = lru_cache(maxsize=4)(Patterns)

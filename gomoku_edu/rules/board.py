@@ -200,15 +200,22 @@ class Board:
 
     def play(self, move: Move) -> "Board":
         """The board after the player to move takes this cell."""
-        number, cells, mover = self._number(move), self._cells, self._to_move
+        grid, cells, mover = self._grid, self._cells, self._to_move
+        # Every step of a search comes here, so the usual case calls no other method.
+        number = grid.index.get(move) if type(move) is Location else None
+        if number is None:
+            number = self._number(move)
         if self._winner is not None or cells[number] != EMPTY:
-            raise self._refusal(self._grid.locations[number])
-        after = object.__new__(type(self))
-        after._grid = grid = self._grid
-        after._cells = cells[:number] + mover._value_ + cells[number + 1 :]
+            raise self._refusal(grid.locations[number])
+        after, mark = object.__new__(type(self)), mover._value_
+        after._grid = grid
+        after._cells = cells = f"{cells[:number]}{mark}{cells[number + 1 :]}"
         after._to_move = mover.opponent
         after._last_move = grid.locations[number]
-        after._winner = mover if after._has_line(mover, grid.strips_through[number]) else None
+        after._winner, line = None, mark * grid.win_length
+        for strip in grid.strips_through[number]:
+            if line in cells[strip]:
+                after._winner = mover
         return after
 
     def _number(self, move: Move) -> int:
@@ -218,18 +225,20 @@ class Board:
 
     def _empty_cells(self, moves: list[Move]) -> list[Location]:
         """The cells that these moves mean. Each must be empty."""
-        numbers, locations = list(map(self._number, moves)), self._grid.locations
-        for number in numbers:
-            if self._cells[number] != EMPTY:
-                raise self._refusal(locations[number])
-        return [locations[number] for number in numbers]
+        index, locations, cells = self._grid.index, self._grid.locations, self._cells
+        numbers = [index.get(move) if type(move) is Location else None for move in moves]
+        empty = [locations[n] for n in numbers if n is not None and cells[n] == EMPTY]
+        if len(empty) == len(moves):
+            return empty
+        # Some move is written in another way, or is wrong.
+        located = [locations[self._number(move)] for move in moves]
+        for location in located:
+            if self[location] is not None:
+                raise self._refusal(location)
+        return located
 
     def _has_line(self, player: Player, strips: tuple[slice, ...]) -> bool:
-        line = player._value_ * self._grid.win_length
-        for strip in strips:  # noqa: SIM110 - any() is much slower, and every move comes here
-            if line in self._cells[strip]:
-                return True
-        return False
+        return any(player._value_ * self.win_length in self._cells[strip] for strip in strips)
 
     def _refusal(self, location: Location) -> IllegalMoveError:
         cell = self._describe(location)

@@ -65,6 +65,21 @@ class Grid:
                 through[number].append(strip)
         return tuple(map(tuple, through))
 
+    @cached_property
+    def stretches(self) -> tuple[tuple[tuple[slice, int], ...], ...]:
+        """For each cell number, the parts of its strips that share a line with it.
+
+        Each comes with the cell's place in it, counted from zero.
+        """
+        reach = self.win_length - 1
+        around: list[list[tuple[slice, int]]] = [[] for _ in self.locations]
+        for strip in self.strips:
+            step = strip.step
+            for n, number in enumerate(range(strip.start, strip.stop, step)):
+                place, stop = min(n, reach), min(number + reach * step + 1, strip.stop)
+                around[number].append((slice(number - place * step, stop, step), place))
+        return tuple(map(tuple, around))
+
 
 _shared_grid = lru_cache(maxsize=64)(Grid)
 

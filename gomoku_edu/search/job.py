@@ -8,6 +8,7 @@ from math import inf
 from numbers import Integral, Real
 from typing import Any
 
+from gomoku_edu.heuristics import adjacent_moves
 from gomoku_edu.rules.board import Board
 from gomoku_edu.rules.errors import IllegalMoveError, UnreadableMoveError
 from gomoku_edu.rules.player import Player, as_player
@@ -67,7 +68,8 @@ class Job:
                 f"`{'moves' if self.moves else 'legal_moves'}` returned no moves, but the game "
                 f"is not over. Return at least one move for this position:\n{position}"
             )
-        return moves if self.moves is None else _legal(position, moves)
+        always_legal = self.moves is None or self.moves is adjacent_moves
+        return moves if always_legal else _legal(position, moves)
 
     def leaf_value(self, position: Position, path: Path) -> tuple[float, LeafReason]:
         """The value of a position where the search stops. A finished game is never estimated."""
@@ -84,7 +86,8 @@ class Job:
                 "is, so that the search can stop there. Pass one, such as estimate=line_estimate "
                 "for a Board, or leave out the depth to search to the end of the game."
             )
-        return _number(self.estimate(position, self.me), "estimate", position)
+        value = self.estimate(position, self.me)
+        return value if type(value) is int else _number(value, "estimate", position)
 
 
 class RankedJob(Job):
