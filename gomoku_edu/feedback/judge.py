@@ -94,7 +94,7 @@ def is_stub(function: Any) -> bool:
             return False  # `return None` compiles to the same thing, but is an attempt
     return all(
         step.opname in ("RESUME", "NOP", "RETURN_VALUE")
-        or (step.opname in ("LOAD_CONST", "RETURN_CONST") and step.argval is None)
+        or ("CONST" in step.opname and step.argval is None)  # its name varies with the Python
         for step in dis.get_instructions(function)
     )
 
