@@ -289,7 +289,7 @@ def spins(tree):
 @pytest.mark.parametrize(
     ("call", "limits", "nodes", "words"),
     [
-        ((forgets_to_play, BOARD, 2), None, 101, "endless recursion"),
+        ((forgets_to_play, BOARD, 2), None, 101, "endless recursion(.|\n)*return max"),
         ((spins, FIGURE), Limits(seconds=0.5), 3, "endless loop(.|\n)*while tree.is_over"),
         ((swallows, Board()), Limits(nodes=40), 40, "limit of 40 nodes"),
         ((plain, BOARD, 3, O), Limits(steps=40), 9, "limit of 40 steps"),

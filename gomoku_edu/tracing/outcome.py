@@ -67,6 +67,8 @@ def is_users_file(filename: str) -> bool:
 def _place(error: BaseException) -> str:
     """The last line of the user's own code that was running."""
     frames = [f for f in traceback.extract_tb(error.__traceback__) if is_users_file(f.filename)]
+    if len(frames) > 1 and (frames[-1].line or "").startswith(("def ", "@")):
+        frames.pop()  # stopped as it was being called, so point at the call
     if not frames:
         return ""
     last = frames[-1]

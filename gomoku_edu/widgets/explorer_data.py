@@ -19,6 +19,7 @@ from gomoku_edu.tracing.scores import move_text
 from gomoku_edu.tracing.trace import Trace, title
 
 Json = dict[str, Any]
+OUTLINE_LINES = 17
 WHOLE_TREE_LEAVES = 18  # a tree this narrow is shown unfolded
 
 
@@ -159,8 +160,19 @@ def _describe(position: Any) -> str:
 
 
 def _branches(tree: Tree) -> str:
+    """A small tree whole, so that a student can predict the search; else its top level."""
+    if _count_up_to(tree, OUTLINE_LINES) < OUTLINE_LINES:
+        return str(tree)
     lines = [f"Node {tree.name}: {tree.to_move} to move"]
     for move in tree.legal_moves()[:12]:
         child = tree.play(move)
         lines.append(f"  {tree.move_name(move)} → {child.name or child}")
     return "\n".join(lines)
+
+
+def _count_up_to(tree: Tree, most: int) -> int:
+    count = 1
+    for move in tree.legal_moves():
+        if count < most:
+            count += _count_up_to(tree.play(move), most - count)
+    return count
