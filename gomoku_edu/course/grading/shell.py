@@ -204,6 +204,8 @@ def _run(
 def _error(error: BaseException, frames: list[traceback.FrameSummary]) -> dict[str, Any]:
     """An error output that quotes only the student's own lines."""
     name, message = type(error).__name__, "(no message)"
+    if name.endswith("IncompleteInputError"):  # since Python 3.13, for an unclosed bracket
+        name = "SyntaxError"
     with suppress(Exception):
         message = str(error)[:MAX_TEXT]
     lines = [f"In {frame.name}, line {frame.lineno}: {frame.line}" for frame in frames[-5:]]
