@@ -46,9 +46,14 @@ def draw_board(
     marked = [*dotted, *texts, *(cell for line in traced for cell in line)]
     window = window_around(board, marked, margin=1) if crop else None
     sketch = BoardSketch(board, window, cell=cell_to_fit(board, texts.values()))
-    sketch.stones(numbered=[board.locate(move) for move in moves])
+    numbered = [board.locate(move) for move in moves]
+    sketch.shading(numbered)
     for line in traced:
         sketch.line(line)
+    for cell in board.stones if len(traced) > 4 else ():  # many lines would drown the marks
+        if sketch.shows(cell):
+            sketch.canvas.circle(*sketch.centre(cell), sketch.cell * 0.38, fill=theme.PANEL)
+    sketch.marks(numbered)
     for cell in dotted:
         sketch.dot(cell)
     widest = max((text_width(text, 1) for text in texts.values()), default=0)
@@ -137,6 +142,11 @@ class BoardSketch:
 
     def stones(self, numbered: Sequence[Location] = ()) -> None:
         """The marks, with the last move boxed and the winning line struck through."""
+        self.shading(numbered)
+        self.marks(numbered)
+
+    def shading(self, numbered: Sequence[Location] = ()) -> None:
+        """What `stones` draws first. Lines go between this and `marks`."""
         board, stones = self.board, self.board.stones
         for cell in numbered:
             self.shade(cell, theme.TINT[stones[cell]])
@@ -148,6 +158,9 @@ class BoardSketch:
                 "stroke_width": 1.2 if self.cell > 16 else 0.7,
             }
             self.shade(board.last_move, theme.HIGHLIGHT, class_="ge-last", **edge)
+
+    def marks(self, numbered: Sequence[Location] = ()) -> None:
+        board, stones = self.board, self.board.stones
         for cell, player in stones.items():
             self.mark(cell, player, small=cell in numbered)
         # A stroke would run through the numbers; the shading shows the five without it.

@@ -24,9 +24,10 @@ def draw_moment(log: Log, step: int) -> tuple[Canvas, list[str]]:
     played = [log.moves[each] for each in log.lineage(node)[1:]]
     played = [move for move in played if isinstance(move, Location) and board[move]]
     sketch, captions = _empty_sketch(board, root, log.depth, played), []
-    sketch.stones(numbered=played)
+    sketch.shading(played)
     if log.reason(node) == "estimated" and log.valued_at(node) <= step:
         captions = _draw_estimate(sketch, log, node)
+    sketch.marks(played)
     if log.listed(node) and step > log.entered[node]:
         captions = _draw_waiting_moves(sketch, log, node, step)
     return sketch.canvas, captions

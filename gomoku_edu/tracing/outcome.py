@@ -67,10 +67,14 @@ def is_users_file(filename: str) -> bool:
 def _place(error: BaseException) -> str:
     """The last line of the user's own code that was running."""
     frames = [f for f in traceback.extract_tb(error.__traceback__) if is_users_file(f.filename)]
-    if len(frames) > 1 and (frames[-1].line or "").startswith(("def ", "@")):
+    while len(frames) > 1 and _is_only_a_header(frames[-1].line or ""):
         frames.pop()  # stopped as it was being called, so point at the call
     if not frames:
         return ""
     last = frames[-1]
     named = next((f.name for f in reversed(frames) if not f.name.startswith("<")), last.name)
     return f"in {named}, line {last.lineno}" + (f": {last.line[:120]}" if last.line else "")
+
+
+def _is_only_a_header(line: str) -> bool:
+    return line.startswith("@") or (line.startswith("def ") and line.endswith((":", "(")))
