@@ -184,3 +184,10 @@ def test_every_step_of_our_searches_highlights_a_fitting_line(options):
 def test_a_page_that_would_be_too_large_is_refused():
     with pytest.raises(ValueError, match="max_nodes=97"):
         explore(trace(minimax, BOARD, 2, **HEURISTIC)).to_html(max_nodes=96)
+
+
+def test_the_root_stays_in_view_from_a_leaf_four_plies_down(page, tmp_path):
+    searched = trace(SmartAI(O).search, Board.from_moves("a1"))
+    view = opened(page, explore(searched, at=searched.result.principal_variation), tmp_path)
+    tree, root = pane(view, "tree").bounding_box(), view.locator('[data-node="0"]').bounding_box()
+    assert root["y"] > tree["y"]

@@ -79,7 +79,7 @@ function nodeBox(view, summary, parent, width) {
   const onPath = view.frame.open.includes(summary.id);
   const open = view.unfolded(summary.id) ?? (view.side.whole || onPath);
   if (open || onPath) box.family = view.family(summary.id);
-  if (open && box.family) box.children = childBoxes(view, box);
+  if (open && box.family?.children.length) box.children = childBoxes(view, box);
   return box;
 }
 

@@ -130,7 +130,7 @@ export class TreeDrawing {
         svg("text", { y: { max: 8, min: 2 }[kind] ?? 5 }, label),
       ),
       entered && summary.below > 0 && this.foldButton(box, width),
-      summary.name && svg("text", { class: "faint ge-name", x: -width / 2 - 6, y: 4 }, summary.name),
+      summary.name && svg("text", { class: "faint ge-name", x: -width / 2 - 7, y: 4 }, summary.name),
       this.rivalNote(summary),
     ];
   }
