@@ -19,7 +19,8 @@ PACKAGE = Path(gomoku_edu.__file__).parent
 ROWS = [
     "files interrupts",
     "rules",
-    "search heuristics line_tally",
+    "heuristics line_tally",
+    "search",
     "engine",
     "players",
     "tracing records labs",
