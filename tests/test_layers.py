@@ -75,7 +75,9 @@ def loaded_by(code):
 
 
 def third_party(modules):
-    return {name.split(".")[0] for name in modules} - {"gomoku_edu", *sys.stdlib_module_names}
+    # Python does not list all of its own private modules.
+    public = {name.split(".")[0] for name in modules if not name.startswith("_")}
+    return public - {"gomoku_edu", *sys.stdlib_module_names}
 
 
 def test_imports_run_one_way():
