@@ -3,6 +3,7 @@
 import functools
 import re
 import sys
+import time
 from math import inf
 
 import pytest
@@ -281,6 +282,27 @@ def swallows(board):
             pass
 
 
+def swallows_slowly(board):
+    """Unwinding takes so long that the watchdog joins in, and hits the tracer's own code."""
+    for move in board.legal_moves():
+        try:
+            swallows_slowly(board.play(move))
+        except:  # noqa: E722
+            until = time.monotonic() + 0.002
+            while time.monotonic() < until:
+                board.legal_moves()
+
+
+def swallows_a_loop(board):
+    while len(board.legal_moves()) == 78:
+        adjacent_moves(board)
+    for move in board.legal_moves():
+        try:  # noqa: SIM105
+            swallows_a_loop(board.play(move))
+        except:  # noqa: E722
+            pass
+
+
 def spins(tree):
     while tree.is_over: pass  # fmt: skip  # noqa: E701
     return [spins(tree.play(move)) for move in tree.legal_moves()]
@@ -292,15 +314,18 @@ def spins(tree):
         ((forgets_to_play, BOARD, 2), None, 101, "endless recursion(.|\n)*return max"),
         ((spins, FIGURE), Limits(seconds=0.5), 3, "endless loop(.|\n)*while tree.is_over"),
         ((swallows, Board()), Limits(nodes=40), 40, "limit of 40 nodes"),
+        ((swallows_slowly, Board()), Limits(nodes=8), 8, "limit of 8 nodes"),
+        ((swallows_a_loop, Board()), Limits(seconds=0.5), 4, "endless loop"),
         ((plain, BOARD, 3, O), Limits(steps=40), 9, "limit of 40 steps"),
     ],
 )
+@pytest.mark.timeout(120, method="thread")  # a bare `except:` would swallow a signal's exception
 def test_runaway_code_is_stopped_and_explained(call, limits, nodes, words):
-    before = sys.gettrace()
+    before = sys.gettrace(), sys.getprofile()
     watched = trace(*call, limits=limits)
     assert (watched.truncated, watched.error, len(watched)) == (True, None, nodes)
     assert re.search(words, watched.message)
-    assert sys.gettrace() is before
+    assert (sys.gettrace(), sys.getprofile()) == before
     assert "unfinished" in draw_tree(watched).svg and explore(watched).to_html()
 
 

@@ -1,12 +1,6 @@
-"""How much a trace may record, and the watchdog that notices an endless loop."""
+"""How much a trace may record, and what to say at each limit."""
 
-import contextlib
-import sys
-import threading
-from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-
-from gomoku_edu.interrupts import Stopped, raise_in_thread
 
 NODES_THROUGH_HOOKS = 1_000_000
 NODES_WATCHED = 100_000  # each also keeps its position and variables
@@ -76,55 +70,3 @@ def too_slow(seconds: float) -> str:
         "Check that the loop's condition can become false. "
         "If the code is only slow, raise Limits(seconds=...)."
     )
-
-
-@contextlib.contextmanager
-def watchdog(progress: Callable[[], int], seconds: float, stop: list[str]) -> Iterator[None]:
-    """Raise Stopped in this thread if `progress()` stays the same for `seconds`.
-
-    `stop` holds the reasons for stopping. Once it holds one, Stopped is raised again and
-    again, because a bare `except:` may swallow it.
-    """
-    watched, finished, lock = threading.current_thread(), threading.Event(), threading.Lock()
-
-    def watch() -> None:
-        # Adding up its own waits, and not reading a clock, forgives a computer that slept.
-        seen, idle = progress(), 0.0
-        while not finished.wait(pause := 0.002 if stop else 0.05):
-            idle += pause
-            if progress() != seen:
-                seen, idle = progress(), 0.0
-            elif not stop and idle > seconds:
-                stop.append(too_slow(seconds))
-            elif stop and idle > 0.3:  # it has had time to unwind by itself
-                with lock:
-                    if not finished.is_set() and _inside_the_search(watched):
-                        raise_in_thread(watched, Stopped)
-
-    with contextlib.suppress(RuntimeError):  # Python in a browser has no threads
-        threading.Thread(target=watch, daemon=True).start()
-    try:
-        yield
-    finally:
-        with lock:
-            finished.set()
-
-
-def call_guarded(
-    call: Callable[[], object], stop: list[str]
-) -> tuple[object, BaseException | None]:
-    """The call's result or its exception. The watchdog interrupts only code inside this."""
-    try:
-        return call(), None
-    except BaseException as error:
-        if isinstance(error, KeyboardInterrupt | Stopped) and not stop:
-            raise  # the user asked to stop, and wants no trace
-        return None, error
-
-
-def _inside_the_search(thread: threading.Thread) -> bool:
-    frame = sys._current_frames().get(thread.ident or 0)
-    while frame := frame and frame.f_back:
-        if frame.f_code is call_guarded.__code__:
-            return True
-    return False

@@ -14,11 +14,12 @@ from gomoku_edu.rules.game import Game
 from gomoku_edu.rules.position import check_position
 from gomoku_edu.tracing.frames import FrameReader
 from gomoku_edu.tracing.inference import build_log
-from gomoku_edu.tracing.limits import Limits, call_guarded, watchdog
+from gomoku_edu.tracing.limits import Limits
 from gomoku_edu.tracing.outcome import Outcome, ended_early
 from gomoku_edu.tracing.recorder import Recorder
 from gomoku_edu.tracing.recursion import is_warm_cache
 from gomoku_edu.tracing.trace import Trace
+from gomoku_edu.tracing.watchdog import call_with_watchdog
 from gomoku_edu.tracing.watcher import Watcher
 
 
@@ -51,10 +52,12 @@ def _record(function: Any, args: Any, kwargs: Any, limits: Limits) -> Trace | No
     recorder = Recorder(limits)
     if kwargs.get("hooks") is not None:
         raise TypeError("trace supplies its own hooks. Leave out hooks=, or call without trace.")
-    with watchdog(lambda: len(recorder.log.kinds), limits.seconds, recorder.stop):
-        result, error = call_guarded(
-            lambda: function(*args, **{**kwargs, "hooks": recorder}), recorder.stop
-        )
+    result, error = call_with_watchdog(
+        lambda: function(*args, **{**kwargs, "hooks": recorder}),
+        lambda: len(recorder.log.kinds),
+        limits.seconds,
+        recorder.stop,
+    )
     log = recorder.log
     if not log.kinds:
         if isinstance(error, Exception) and _is_ours(function):
@@ -77,10 +80,7 @@ def _watch(function: Any, args: Any, kwargs: Any, limits: Limits, root: Any) -> 
     watcher = Watcher(root, code.co_filename if code else "", limits)
     if is_warm_cache(function):
         watcher.warm_caches.append(_name(function))
-    with watchdog(lambda: len(watcher.events), limits.seconds, watcher.stop):
-        result, error = call_guarded(
-            lambda: watcher.run(lambda: function(*args, **kwargs)), watcher.stop
-        )
+    result, error = watcher.run(lambda: function(*args, **kwargs))
     if isinstance(error, TypeError) and not watcher.reader.sources:
         raise TypeError(f"{error}. Give trace the function, then its own arguments.") from None
     log, node = build_log(watcher, _name(function))

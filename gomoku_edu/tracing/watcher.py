@@ -11,7 +11,6 @@ from dataclasses import dataclass, field
 from types import CodeType, FrameType
 from typing import Any, NamedTuple
 
-from gomoku_edu.interrupts import Stopped
 from gomoku_edu.rules.game import Game
 from gomoku_edu.rules.position import PARTS
 from gomoku_edu.tracing import frames
@@ -19,7 +18,9 @@ from gomoku_edu.tracing.limits import NODES_WATCHED, Limits, limit_reached
 from gomoku_edu.tracing.log import ENTER, LEAVE, UPDATE
 from gomoku_edu.tracing.outcome import is_users_file
 from gomoku_edu.tracing.recursion import Reach, reach_of
+from gomoku_edu.tracing.refusal import refusal
 from gomoku_edu.tracing.source import Call
+from gomoku_edu.tracing.watchdog import Ending, call_with_watchdog
 
 MOST_UPDATES = 6  # steps for changed variables after one child, so that a loop cannot flood
 Calls = tuple[Call, ...]
@@ -65,20 +66,29 @@ class Watcher:
         self._most = (*limits._counts(NODES_WATCHED), limits.depth)
         self._parameters: dict[CodeType, tuple[str, ...]] = {}
         self._reach: dict[CodeType, Reach] = {}
+        self._seconds = limits.seconds
+        self._refused = refusal(lambda code: code in self._reach and self._reach[code].itself)
 
-    def run(self, call: Callable[[], Any]) -> Any:
-        previous, profiler = sys.gettrace(), sys.getprofile()
-        sys.settrace(self._on_call)
+    def run(self, call: Callable[[], Any]) -> Ending:
+        """The call's result, or its exception."""
+
+        def watched() -> Any:
+            sys.settrace(self._on_call)
+            return call()
+
+        tracer, profiler = sys.gettrace(), sys.getprofile()
         try:
-            result = call()
+            result, error = call_with_watchdog(
+                watched, lambda: len(self.events), self._seconds, self.stop, self._refused
+            )
         finally:
             if sys.getprofile() is not profiler:
                 sys.setprofile(profiler if callable(profiler) else None)
-            sys.settrace(previous)
-        if not self.stop:
+            sys.settrace(tracer)
+        if error is None and not self.stop:
             self._unwound += reversed(self._stack[1:])
             self._finish(self.root, result)
-        return result
+        return result, error
 
     # Deciding what a call is
 
@@ -218,15 +228,4 @@ class Watcher:
         if not self.stop and (reason := limit_reached(counts, self._most)):
             self.stop.append(reason)
         if self.stop:
-            # Raising here makes Python drop the trace function, and a bare `except:` may then
-            # let the search run on. So a profile function puts it back, to raise again.
-            sys.setprofile(self._keep_refusing)
-            raise Stopped
-
-    def _keep_refusing(self, frame: FrameType, event: str, argument: Any) -> None:
-        if sys.gettrace() is None:
-            sys.settrace(self._refuse)
-
-    def _refuse(self, frame: FrameType, event: str, argument: Any) -> None:
-        if frame.f_code in self._reach and self._reach[frame.f_code].itself:
-            raise Stopped
+            raise self._refused
