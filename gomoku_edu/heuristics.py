@@ -75,7 +75,7 @@ def line_estimate(board: Board, player: Player, *, weights: Sequence[int] | None
     if type(board) is not Board:
         _check_board(board, "line_estimate")
     table = None if weights is None else weights_for(board, weights)
-    for_x = _estimator(board._grid, table)(board._cells, board._last_move)
+    for_x = _estimator(board._grid, table)(board)
     if player is not _X and player is not _O:
         player = as_player(player)
     return for_x if player is _X else -for_x
@@ -138,14 +138,13 @@ def _regions(grid: Grid) -> tuple[int, ...]:
 
 
 @lru_cache(maxsize=8)
-def _estimator(grid: Grid, weights: Weights | None) -> Callable[[str, Location | None], int]:
-    """A function from a board's cells and last move to X's score minus O's."""
+def _estimator(grid: Grid, weights: Weights | None) -> Callable[[Board], int]:
+    """A function from a board to X's score minus O's."""
     table = weights or _powers_of_ten(grid.win_length)
     for_x, for_o = _strip_scorer("X", "O", table), _strip_scorer("O", "X", table)
     worth = lru_cache(maxsize=50_000)(lambda strip: for_x(strip) - for_o(strip))
-    strips_of = operator.itemgetter(
-        slice(0), *grid.strips
-    )  # with only one slice it would give no tuple
+    # The empty slice is there because a getter of only one slice gives no tuple.
+    strips_of = operator.itemgetter(slice(0), *grid.strips)
 
     @lru_cache(maxsize=1000)
     def whole_board(cells: str) -> int:
@@ -159,18 +158,24 @@ def _estimator(grid: Grid, weights: Weights | None) -> Callable[[str, Location |
         )
 
     around = {
-        cell: (number, [(stretch, added_at(place)) for stretch, place in grid.stretches[number]])
+        cell: [(stretch, added_at(place)) for stretch, place in grid.stretches[number]]
         for cell, number in grid.index.items()
     }
 
-    def estimate(cells: str, last_move: Location | None) -> int:
-        if last_move is None:
+    latest: tuple[Board | None, int] = None, 0  # a parent, and its estimate
+
+    def estimate(board: Board, look_back: int = 2) -> int:
+        nonlocal latest
+        parent, last_move, cells = board._parent, board._last_move, board._cells
+        if parent is None or last_move is None or not look_back:
             return whole_board(cells)
-        # A search estimates many boards with the same parent. So add up the parent once,
-        # and correct only the four stretches around the last move.
-        number, stretches = around[last_move]
-        total = whole_board(f"{cells[:number]}{EMPTY}{cells[number + 1 :]}")
-        for stretch, added in stretches:
+        # A search estimates many boards with the same parent, and many parents with the same
+        # parent. So add up that board once, and correct only the stretches around each move.
+        known, total = latest
+        if parent is not known:
+            total = estimate(parent, look_back - 1)
+            latest = parent, total
+        for stretch, added in around[last_move]:
             total += added(cells[stretch])
         return total
 

@@ -20,6 +20,7 @@ from gomoku_edu import (
     RandomAI,
     Tree,
     UnreadableMoveError,
+    line_estimate,
     line_score,
 )
 
@@ -43,6 +44,19 @@ def test_lines_winner_and_score_match_a_slow_count(board):
         counts = [line.count(player) for line in marks if player.opponent not in line]
         assert line_score(board, player) == sum(10 ** (n - 1) for n in counts if n)
         assert line_score(board, player) == sum(line_score(board, player, s) for s in board.lines)
+
+
+@given(boards(), st.randoms(use_true_random=True))
+def test_an_estimate_is_the_same_whatever_was_estimated_before(board, rng):
+    family = [board]
+    for _ in range(30):
+        if not (parent := rng.choice(family[-4:])).is_over:
+            family.append(parent.play(rng.choice(parent.legal_moves())))
+    family += pickle.loads(pickle.dumps(family))
+    for each in family + rng.sample(family, len(family)):
+        weights = rng.choice([None, [3, -1, 7, 0, 50, 2, 9]])
+        mine, theirs = (line_score(each, player, weights=weights) for player in (X, O))
+        assert line_estimate(each, X, weights=weights) == mine - theirs
 
 
 @given(boards())

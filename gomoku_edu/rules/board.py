@@ -29,17 +29,19 @@ class Board:
     """
 
     # The cells are one string, in reading order: quick to copy, compare and slice.
-    __slots__ = ("_grid", "_cells", "_to_move", "_winner", "_last_move")
+    __slots__ = ("_grid", "_cells", "_to_move", "_winner", "_last_move", "_parent")
     _grid: Grid
     _cells: str
     _to_move: Player
     _winner: Player | None
     _last_move: Location | None
+    _parent: "Board | None"  # the board before the last move, which `line_estimate` builds on
 
     def __init__(self, size: int | tuple[int, int] = 9, *, win_length: int = 5) -> None:
         self._grid = grid_for(size, win_length)
         self._cells = EMPTY * len(self._grid.locations)
-        self._to_move, self._winner, self._last_move = Player.X, None, None
+        self._to_move, self._winner = Player.X, None
+        self._last_move = self._parent = None
 
     @classmethod
     def from_diagram(
@@ -208,7 +210,7 @@ class Board:
         if self._winner is not None or cells[number] != EMPTY:
             raise self._refusal(grid.locations[number])
         after, mark = object.__new__(type(self)), mover._value_
-        after._grid = grid
+        after._grid, after._parent = grid, self
         after._cells = cells = f"{cells[:number]}{mark}{cells[number + 1 :]}"
         after._to_move = mover.opponent
         after._last_move = grid.locations[number]
@@ -266,13 +268,13 @@ class Board:
         return hash(self._key())
 
     def __getstate__(self) -> tuple[Any, ...]:
-        # A pickle leaves out the Grid, which is large and shared.
+        # A pickle leaves out the parents, and the Grid, which is large and shared.
         shape = (self.rows, self.cols), self.win_length
         return shape, self._cells, self._to_move, self._winner, self._last_move
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
         shape, self._cells, self._to_move, self._winner, self._last_move = state
-        self._grid = grid_for(*shape)
+        self._grid, self._parent = grid_for(*shape), None
 
     def __setitem__(self, move: Move, player: Player | None) -> None:
         raise TypeError("A Board never changes. Use board.play(move), which returns a new board.")

@@ -75,10 +75,6 @@ class Job:
         """The value of a position where the search stops. A finished game is never estimated."""
         if position.is_over:
             return _number(position.utility(self.me), "utility", position), "finished"
-        return self.estimated(position), "estimated"
-
-    def estimated(self, position: Position) -> float:
-        """The estimate of an unfinished position, for `me`."""
         if self.estimate is None:
             raise ValueError(
                 f"The search used up its depth ({self.depth}) before the game ended, and has no "
@@ -87,7 +83,9 @@ class Job:
                 "for a Board, or leave out the depth to search to the end of the game."
             )
         value = self.estimate(position, self.me)
-        return value if type(value) is int else _number(value, "estimate", position)
+        if type(value) is not int:
+            value = _number(value, "estimate", position)
+        return value, "estimated"
 
 
 class RankedJob(Job):
@@ -114,7 +112,7 @@ class RankedJob(Job):
     def _looks_after(self, first_move: Any) -> float:
         """Among equally late losses, the mover picks the move that looks best just after it."""
         if self._looks is None or self._looks[0] is not first_move:
-            self._looks = first_move, self.estimated(self.root.play(first_move))
+            self._looks = first_move, super().leaf_value(self.root.play(first_move), ())[0]
         return self._looks[1]
 
 
