@@ -39,9 +39,7 @@ class Log:
 
         # One entry for each step
         self.kinds = bytearray()
-        self.nodes: list[
-            int
-        ] = []  # a list is quicker to add to, and shares its ints with `parents`
+        self.nodes: list[int] = []  # quicker to add to than an array; `parents` shares its ints
 
         # Only for a function that was watched line by line
         self.watched = False

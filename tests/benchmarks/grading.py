@@ -4,7 +4,7 @@
     python tests/benchmarks/grading.py workers   # a class of 30 on gomoku3: one worker, then two
     python tests/benchmarks/grading.py workers-light   # the same on gomoku1, which is quicker
 
-Each run is the real command, with its default limits. `workers` needs two idle cores.
+Each run is the real command, with its default limits. The ratios need two idle cores.
 """
 
 import argparse
@@ -153,10 +153,10 @@ def scale():
         f"{large.cpu / (small.cpu or 1):.1f}× the CPU, "
         f"{large.grader_mb / small.grader_mb:.2f}× the grader's memory"
     )
+    speed_up(measure(TEMPLATE, 300, 1), large)
 
 
-def workers(subject):
-    one, two = measure(subject, 30, 1), measure(subject, 30, 2)
+def speed_up(one, two):
     print(
         f"Two workers are {one.wall / two.wall:.2f}× as fast as one; "
         f"{one.first_pass / two.first_pass:.2f}× before the timeouts are rerun alone"
@@ -169,4 +169,5 @@ if __name__ == "__main__":
     if (part := parser.parse_args().part) == "scale":
         scale()
     else:
-        workers(MINIMAX if part == "workers" else MOVES)
+        subject = MINIMAX if part == "workers" else MOVES
+        speed_up(measure(subject, 30, 1), measure(subject, 30, 2))

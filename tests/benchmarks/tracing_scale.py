@@ -52,13 +52,14 @@ def report(what, large, small, target):
 
 
 def recording():
-    plain, recorded, tenth = best_times(
+    plain, recorded, ten_tenths = best_times(
         lambda: minimax(GAME),
         lambda: trace(minimax, GAME),
-        lambda: trace(minimax, GAME, limits=Limits(nodes=54_995)),
+        # Ten runs, because the best of several short ones would catch the quietest moment.
+        lambda: [len(trace(minimax, GAME, limits=Limits(nodes=54_995))) for _ in range(10)],
     )
     report("Recording 549,946 nodes / the plain search", recorded, plain, "2x")
-    report("Recording all / a tenth of the nodes", recorded, tenth, "about 10x")
+    report("Recording all / a tenth of the nodes", recorded, ten_tenths / 10, "about 10x")
     tracemalloc.start()
     large = trace(minimax, GAME)
     _, peak = tracemalloc.get_traced_memory()
