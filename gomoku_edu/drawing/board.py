@@ -135,7 +135,7 @@ class BoardSketch:
             self.canvas.text(*self.centre(cell), text, size, **style)
 
     def line(self, cells: Sequence[Location], colour: str = theme.ACCENT, **style: Any) -> None:
-        """A see-through band along the cells. Where lines overlap, it is darker."""
+        """A see-through band along the cells. Where lines overlap, it is stronger."""
         style = {"stroke_width": self.cell * 0.3, "opacity": 0.25, **style}
         if points := [self.centre(cell) for cell in cells if self.shows(cell)]:
             self.canvas.lines(points, stroke=colour, **style)

@@ -25,7 +25,7 @@ def tuned_value(
     if known := job.look_up(position, path, alpha, beta):
         best, line = known
         job.hooks.leaf(position, best, "table")
-    elif depth == 0 or position.is_over:
+    elif position.is_over or depth == 0:
         best, reason = job.leaf_value(position, path)
         job.hooks.leaf(position, best, reason)
         line = path

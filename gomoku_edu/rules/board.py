@@ -11,6 +11,7 @@ from gomoku_edu.rules.location import Line, Location, Move, name_of, read_locati
 from gomoku_edu.rules.player import Player, as_player
 
 _OWNER = {"X": Player.X, "O": Player.O, EMPTY: None}
+_blank = object.__new__  # makes an object without calling its __init__
 
 
 class Board:
@@ -209,7 +210,7 @@ class Board:
             number = self._number(move)
         if self._winner is not None or cells[number] != EMPTY:
             raise self._refusal(grid.locations[number])
-        after, mark = object.__new__(type(self)), mover._value_
+        after, mark = _blank(type(self)), mover._value_
         after._grid, after._parent = grid, self
         after._cells = cells = f"{cells[:number]}{mark}{cells[number + 1 :]}"
         after._to_move = mover.opponent

@@ -14,7 +14,7 @@ from gomoku_edu.search.result import SearchResult
 def minimax_value(job: Job, position: Position, path: Path, depth: float) -> Answer:
     job.nodes += 1
     job.hooks.enter(position, path, depth, None, None)
-    if depth == 0 or position.is_over:
+    if position.is_over or depth == 0:
         best, reason = job.leaf_value(position, path)
         job.hooks.leaf(position, best, reason)
         line = path
@@ -37,7 +37,7 @@ def alphabeta_value(
 ) -> Answer:
     job.nodes += 1
     job.hooks.enter(position, path, depth, alpha, beta)
-    if depth == 0 or position.is_over:
+    if position.is_over or depth == 0:
         best, reason = job.leaf_value(position, path)
         job.hooks.leaf(position, best, reason)
         line = path
