@@ -64,7 +64,7 @@ class Board:
         board._to_move = diagram.to_move or usual_mover(board._cells)
         if to_move is not None:
             board._to_move = as_player(to_move)
-        winners = [player for player in Player if board._has_line(player, board._grid.strips)]
+        winners = [player for player in Player if board._has_line(player)]
         if len(winners) == 2:
             raise ValueError(
                 f"Both X and O have {win_length} in a row, so there is no one winner. "
@@ -240,8 +240,9 @@ class Board:
                 raise self._refusal(location)
         return located
 
-    def _has_line(self, player: Player, strips: tuple[slice, ...]) -> bool:
-        return any(player._value_ * self.win_length in self._cells[strip] for strip in strips)
+    def _has_line(self, player: Player) -> bool:
+        line = player._value_ * self.win_length
+        return any(line in self._cells[strip] for strip in self._grid.strips)
 
     def _refusal(self, location: Location) -> IllegalMoveError:
         cell = self._describe(location)

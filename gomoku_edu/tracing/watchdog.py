@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from gomoku_edu.interrupts import Stopped, raise_in_thread
 from gomoku_edu.tracing.limits import too_slow
 
-Ending = tuple[object, BaseException | None]  # a call's result, or its exception
+ResultOrError = tuple[object, BaseException | None]
 
 
 def call_with_watchdog(
@@ -17,7 +17,7 @@ def call_with_watchdog(
     seconds: float,
     stop: list[str],
     stopper: type[Stopped] = Stopped,
-) -> Ending:
+) -> ResultOrError:
     """Make the call, and raise `stopper` in it if `progress()` stays the same for `seconds`.
 
     `stop` holds the reasons for stopping. Once it holds one, `stopper` is raised again and
@@ -25,16 +25,16 @@ def call_with_watchdog(
     """
     try:
         with _watchdog(progress, seconds, stop, stopper):
-            return _interruptible(call)
+            return _interruptible(call), None
     except BaseException as error:
         if isinstance(error, KeyboardInterrupt | Stopped) and not stop:
             raise  # the user asked to stop, and wants no trace
         return None, error
 
 
-def _interruptible(call: Callable[[], object]) -> Ending:
+def _interruptible(call: Callable[[], object]) -> object:
     """The watchdog interrupts only code that runs inside this function."""
-    return call(), None
+    return call()
 
 
 @contextlib.contextmanager

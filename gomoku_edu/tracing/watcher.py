@@ -20,7 +20,7 @@ from gomoku_edu.tracing.outcome import is_users_file
 from gomoku_edu.tracing.recursion import Reach, reach_of
 from gomoku_edu.tracing.refusal import refusal
 from gomoku_edu.tracing.source import Call
-from gomoku_edu.tracing.watchdog import Ending, call_with_watchdog
+from gomoku_edu.tracing.watchdog import ResultOrError, call_with_watchdog
 
 MOST_UPDATES = 6  # steps for changed variables after one child, so that a loop cannot flood
 Calls = tuple[Call, ...]
@@ -69,9 +69,7 @@ class Watcher:
         self._seconds = limits.seconds
         self._refused = refusal(lambda code: code in self._reach and self._reach[code].itself)
 
-    def run(self, call: Callable[[], Any]) -> Ending:
-        """The call's result, or its exception."""
-
+    def run(self, call: Callable[[], Any]) -> ResultOrError:
         def watched() -> Any:
             sys.settrace(self._on_call)
             return call()

@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 from gomoku_edu.course.exercises.cells import need_empty_cells, require_cells
 from gomoku_edu.course.exercises.checking import Check
 from gomoku_edu.course.exercises.guard import ask, guarded, need_number, show
+from gomoku_edu.course.exercises.small_games import children
 from gomoku_edu.course.exercises.verdict import Wrong
 from gomoku_edu.heuristics import adjacent_moves, line_estimate
 from gomoku_edu.rules.board import Board
@@ -91,8 +92,7 @@ def _require_a_table(answer: Any, board: Board, me: Player) -> None:
     unfinished, level = set(), {board}
     while level:
         unfinished |= level
-        children = {each.play(move) for each in level for move in each.legal_moves()}
-        level = {child for child in children if not child.is_over}
+        level = {child for each in level for child in children(each) if not child.is_over}
     if not unfinished <= table.keys():
         raise Wrong(
             f"The value is right, but the table has {len(unfinished & table.keys())} of the "

@@ -1,10 +1,8 @@
 """Grading a whole class: find the work, run it, keep the marks, and write the reports."""
 
 import difflib
-import io
 import math
 import os
-import sys
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass, replace
@@ -54,8 +52,6 @@ class Options:
 
 def grade_class(folder: Path, assignment: str, options: Options) -> int:
     """Grade whoever is not graded yet. The exit code is 0 unless someone was left ungraded."""
-    if isinstance(sys.stdout, io.TextIOWrapper):  # a console may lack the letters of a name
-        sys.stdout.reconfigure(errors="backslashreplace")
     course = Course(folder)
     name = course.find_assignment(assignment)
     with course.gradebook() as book:
