@@ -1,6 +1,5 @@
 """Writing files so that nothing is lost: to an interruption, a full disk or a second grader."""
 
-import errno
 import hashlib
 import json
 import os
@@ -13,9 +12,10 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
+from gomoku_edu.running.home import NO_ROOM
+
 LOCK_FILE = ".gomoku-lock"
 ROOM = 2**18  # bytes: with less than this free, a disk counts as full
-_NO_ROOM = {errno.ENOSPC, errno.EFBIG, getattr(errno, "EDQUOT", errno.ENOSPC)}
 
 
 class DiskFullError(OSError):
@@ -37,7 +37,7 @@ def writing_in(folder: Path | str) -> Iterator[None]:
     except Exception as error:
         cause = getattr(error, "orig", error)  # SQLAlchemy wraps the database's error
         code = getattr(cause, "sqlite_errorname", "")
-        if getattr(cause, "errno", None) in _NO_ROOM or code == "SQLITE_FULL":
+        if getattr(cause, "errno", None) in NO_ROOM or code == "SQLITE_FULL":
             raise DiskFullError.at(folder) from None
         if code.startswith(("SQLITE_IOERR", "SQLITE_CANTOPEN")):  # as over a quota
             need_room(folder)

@@ -13,6 +13,7 @@ from typing import Any
 from gomoku_edu.course.grading.disk import DiskFullError, need_room, writing_in
 from gomoku_edu.course.grading.submissions.sources import definitions
 from gomoku_edu.running.guest import MEGABYTE, Clock, Halted, Room, start
+from gomoku_edu.running.home import with_own_home
 
 OVERRUNS = 2  # after this many, the student's extra cells only make their definitions
 
@@ -79,25 +80,12 @@ def run_job(job: GradingJob) -> tuple[str, Runs | Exception]:
 
 
 def _run_in_a_new_folder(job: GradingJob) -> Runs:
-    with (
-        writing_in(tempfile.gettempdir()),
-        tempfile.TemporaryDirectory(prefix="gomoku-", ignore_cleanup_errors=True) as scratch,
-    ):
-        folder = Path(scratch, "work")
-        folder.mkdir()
-        for name, content in job.files.items():
-            try:
-                with writing_in(tempfile.gettempdir()):
-                    (folder / name).parent.mkdir(parents=True, exist_ok=True)
-                    (folder / name).write_bytes(content)
-            except DiskFullError:
-                raise
-            except OSError:
-                pass  # a name that this computer does not allow
-        return {name: _run_steps(job, steps, folder) for name, steps in job.notebooks.items()}
+    limits = Room(job.megabytes * MEGABYTE, environment=_environment(job), stop=STOP)
+    with writing_in(tempfile.gettempdir()), with_own_home(limits, job.files) as room:
+        return {name: _run_steps(job, steps, room) for name, steps in job.notebooks.items()}
 
 
-def _run_steps(job: GradingJob, steps: list[CellToRun], folder: Path) -> list[CellResult]:
+def _run_steps(job: GradingJob, steps: list[CellToRun], room: Room) -> list[CellResult]:
     outcomes: list[CellResult] = []
     history: list[CellToRun] = []  # what a new process must run to catch up
     shell, overruns = None, 0
@@ -106,7 +94,7 @@ def _run_steps(job: GradingJob, steps: list[CellToRun], folder: Path) -> list[Ce
             if step.role == "extra" and overruns >= OVERRUNS:
                 step = CellToRun(definitions(step.source))
             while shell is None or not shell.guest.alive:
-                shell = _Shell(job, folder)
+                shell = _Shell(job, room)
                 _catch_up(shell, history)
             outcomes.append(outcome := shell.run(step))
             if outcome.stopped:
@@ -133,10 +121,9 @@ def _catch_up(shell: "_Shell", history: list[CellToRun]) -> None:
 class _Shell:
     """One process of shell.py, and every process that it starts."""
 
-    def __init__(self, job: GradingJob, folder: Path) -> None:
-        folder.mkdir(exist_ok=True)
-        environment = _environment(job, folder.parent)
-        room = Room(job.megabytes * MEGABYTE, folder=folder, environment=environment, stop=STOP)
+    def __init__(self, job: GradingJob, room: Room) -> None:
+        assert room.folder
+        room.folder.mkdir(parents=True, exist_ok=True)  # an earlier cell may have removed it
         self.job, self.guest = job, start("gomoku_edu.course.grading.marking.shell:Notebook", room)
 
     def run(self, step: CellToRun) -> CellResult:
@@ -161,11 +148,10 @@ class _Shell:
         return {"output_type": "error", "ename": name, "evalue": message, "traceback": lines}
 
 
-def _environment(job: GradingJob, scratch: Path) -> dict[str, str]:
+def _environment(job: GradingJob) -> dict[str, str]:
     return {
         **job.environment,
         "NBGRADER_EXECUTION": "autograde",
-        "IPYTHONDIR": str(scratch),
         "MPLBACKEND": "module://matplotlib_inline.backend_inline",
         "OMP_NUM_THREADS": "1",
         "OPENBLAS_NUM_THREADS": "1",
