@@ -154,7 +154,7 @@ def test_a_question_by_hand_is_marked_for_the_id_on_the_roster(course, tmp_path)
     ids = ["student-001", *(f"student-{n:03}" for n in range(2, 9))]
 
     def best_for(id):
-        return f"a{alphabeta(personal_tree(id, 'best move')).move + 1}"
+        return f"a{alphabeta(personal_tree(id, 'best move', edition=2)).move + 1}"
 
     best = {id: best_for(id) for id in ids}
     friend = next(id for id in ids if best[id] != best["student-001"])
