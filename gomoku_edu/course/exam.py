@@ -1,5 +1,6 @@
 """`exam`: many variants of one tree question, with their keys, ready to print."""
 
+import secrets
 from collections.abc import Sequence
 from html import escape
 from itertools import islice
@@ -22,7 +23,7 @@ A4_LANDSCAPE, WIDEST_ON_A4 = (842, 595), 1350  # points; and pixels, past which 
 def exam(
     count: int,
     *,
-    seed: int | str = 1,
+    seed: int | str | None = None,
     depth: int | None = None,
     branching: int | Sequence[int] | None = None,
     root: str = "max",
@@ -37,7 +38,8 @@ def exam(
 ) -> "Exam":
     """`count` variants of one question: the same shape and amount of work, but other answers.
 
-    seed: the same seed gives the same variants. Choose your own, and keep it to yourself.
+    seed: the same seed gives the same variants. With none, nobody can predict them, and each
+        key gives the seed that was drawn.
     depth, branching, root: the shape. `branching` is one number, or one for each level.
     like: a Tree whose shape, names and probabilities to use instead. Only its leaves change.
     pruning, cutoff: as for `practice`.
@@ -53,18 +55,24 @@ def exam(
         raise ValueError(f"count is a whole number from 1 to {MOST_VARIANTS}, not {count!r:.60}.")
     if like is not None and (depth, branching, root) != (None, None, "max"):
         raise ValueError("`like` gives the whole shape, so leave out depth, branching and root.")
+    drawn = seed is None
+    seed = secrets.randbelow(10**15) if seed is None else seed
     check_seed(seed)
     words = Words(title, question, legend, levels)
     shape = blank_tree(depth, branching, root) if like is None else own_tree(like)
     trees = islice(variants(shape, seed, pruning, cutoff, pruned), count)
-    return Exam([Solution(tree, pruning, cutoff) for tree in trees], words)
+    return Exam([Solution(tree, pruning, cutoff) for tree in trees], words, seed, drawn)
 
 
 class Exam:
     """What `exam` returns. Variant 1 is `trees[0]`, `questions[0]` and `keys[0]`."""
 
-    def __init__(self, solutions: list[Solution], words: Words) -> None:
-        self._solutions, self._words = solutions, words
+    def __init__(
+        self, solutions: list[Solution], words: Words, seed: int | str, drawn: bool
+    ) -> None:
+        self._solutions, self._words, self.seed = solutions, words, seed
+        # A seed of the instructor's own may serve for other papers too, so it is never shown.
+        self._record = f"To make these trees again: seed={seed}" if drawn else ""
         self.trees = [solution.tree for solution in solutions]
 
     @property
@@ -101,8 +109,9 @@ class Exam:
         return paths
 
     def _pages(self, solved: bool, count: int | None = None) -> list[Canvas]:
+        more = f". {self._record}" if solved and self._record else ""
         return [
-            draw_page(solution, self._words, f"Variant {number}", solved=solved, exam=True)
+            draw_page(solution, self._words, f"Variant {number}{more}", solved=solved, exam=True)
             for number, solution in enumerate(self._solutions[:count], start=1)
         ]
 
@@ -129,5 +138,5 @@ class Exam:
         return (
             f"<p>{self._summary()}.</p>{Picture(self._pages(False, 1)[0])._repr_html_()}"
             '<details class="tex2jax_ignore mathjax_ignore"><summary>The answers</summary>'
-            f"<ol>{answers}</ol></details>"
+            f"<ol>{answers}</ol>{self._record}</details>"
         )

@@ -1,5 +1,6 @@
 """Exams: variants of equal difficulty whose answers differ, and their two PDFs."""
 
+import random
 import re
 from collections import Counter
 
@@ -69,6 +70,19 @@ def test_variants_of_last_years_tree():
     assert {expectimax(tree).move for tree in trees} == {0, 1}
 
 
+def test_an_unseeded_exam_is_unpredictable_and_only_its_keys_give_the_seed():
+    papers = []
+    for _ in range(2):
+        random.seed(0)  # as a notebook might, further up
+        papers.append(exam(2, depth=2))
+    paper, other = papers
+    assert paper.trees != other.trees
+    for key in paper.keys:
+        assert re.findall(r"seed=(\d+)</text>", key.svg) == [str(paper.seed)]
+    assert str(paper.seed) not in "".join(page.svg for page in paper.questions) + repr(paper)
+    assert exam(2, depth=2, seed=paper.seed).trees == paper.trees
+
+
 @pytest.mark.slow
 def test_the_two_files(tmp_path):
     paper = exam(2, seed=987654, depth=2, title="Question 2")
@@ -80,7 +94,7 @@ def test_the_two_files(tmp_path):
     assert "Variant 2" in question and "Variant 2" in key and "Question 2" in question
     assert not any(secret in question for secret in ("987654", "seed", "dasharray", "value is"))
     assert f"The value is {alphabeta(paper.trees[1]).value}," in key
-    assert "987654" not in repr(paper) + paper._repr_html_()
+    assert "987654" not in repr(paper) + paper._repr_html_() + key
 
     questions.unlink()
     with pytest.raises(FileExistsError, match="final-keys.pdf"):
@@ -97,13 +111,13 @@ def test_the_two_files(tmp_path):
     [
         (lambda: exam(0), "from 1 to 500"),
         (lambda: exam(10**9), "from 1 to 500"),
-        (lambda: exam(2, seed=None), "whole number or some text"),
+        (lambda: exam(2, seed=1.5), "whole number or some text"),
         (lambda: exam(2, depth=6, branching=10**6), "too many"),
         (lambda: exam(2, depth=2, branching=[2, 2, 2]), "list of 2"),
         (lambda: exam(2, branching="33"), "branching is a whole number"),
         (lambda: exam(2, depth=2, branching=2, pruned=3), "Choose pruned= from 0, 1"),
         (lambda: exam(2, like=Tree([1, 2]), depth=2), "leave out depth"),
-        (lambda: exam(200, depth=1), "no more variants"),
+        (lambda: exam(200, seed=1, depth=1), "no more variants"),
         (lambda: exam(1, depth=1).save("exam.docx"), "ends in .pdf"),
     ],
 )
@@ -114,5 +128,5 @@ def test_bad_input(call, words):
 
 def test_an_alpha_beta_question_has_something_to_prune():
     shape = Tree([[[0, 0], 0], 0, [[0, 0], 0]], root="min")
-    for tree in exam(3, like=shape).trees:
+    for tree in exam(3, seed=1, like=shape).trees:
         assert alphabeta(tree).nodes < minimax(tree).nodes

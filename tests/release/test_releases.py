@@ -22,6 +22,7 @@ UPGRADES = dict.fromkeys(
     ["1.0/examples/formats.txt", "1.1/examples/trace-file.txt"],
     ('"gomoku-edu-trace", 1', '"gomoku-edu-trace", 2'),
 )
+NEW_DEFAULTS = {("exam", "seed")}
 
 
 def label(path):
@@ -57,7 +58,8 @@ def test_members_and_parameters(key, pinned):
         for place, (parameter, kind, default) in enumerate(before):
             _, kind_now, default_now = by_name.pop(parameter)
             assert kind_now in (kind, "POSITIONAL_OR_KEYWORD"), (name, parameter)
-            assert default in (None, default_now), (name, parameter)
+            if (name, parameter) not in NEW_DEFAULTS:
+                assert default in (None, default_now), (name, parameter)
             assert kind in ("KEYWORD_ONLY", "VAR_KEYWORD") or now[place][0] == parameter, name
         required = [
             new for new, kind, default in by_name.values() if not default and kind[0] != "V"
