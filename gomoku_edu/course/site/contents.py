@@ -2,16 +2,13 @@
 
 import hashlib
 import json
-import re
 from pathlib import Path
 
 from gomoku_edu.course.lessons import lessons_folder
+from gomoku_edu.course.site.privacy import SOLUTIONS, objection
 
 MAX_FILE = 50 * 2**20
 EDITION = "gomoku_edu_edition"  # page/work.js looks for this in a notebook's metadata
-
-_SOLUTION = re.compile(r"^\W*BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)\W*$", re.MULTILINE)
-_PRIVATE = {"gomoku-secret.txt", "gradebook.db", "gradebook.csv", "roster.csv"}
 
 
 def gather(own: list[Path]) -> dict[str, bytes]:
@@ -45,11 +42,14 @@ def _files_in(given: Path) -> dict[str, Path]:
 
 
 def _read(path: Path) -> bytes:
-    if path.name.lower() in _PRIVATE:
-        raise ValueError(f"{path} is not for students, and a site is public. Leave it out.")
     if path.stat().st_size > MAX_FILE:
         raise ValueError(f"{path} is over {MAX_FILE // 2**20} MB. Leave it out.")
-    return _notebook(path) if path.suffix == ".ipynb" else path.read_bytes()
+    data = _notebook(path) if path.suffix == ".ipynb" else path.read_bytes()
+    if why := objection(path):
+        raise ValueError(
+            f"{path} {why}. That is not for students, and a site is public. Leave it out."
+        )
+    return data
 
 
 def _notebook(path: Path) -> bytes:
@@ -60,7 +60,7 @@ def _notebook(path: Path) -> bytes:
         notebook.setdefault("metadata", {})[EDITION] = mark
     except (ValueError, KeyError, TypeError):
         raise ValueError(f"{path} is not a notebook. Open it in Jupyter, and save it.") from None
-    if any(map(_SOLUTION.search, sources)):
+    if any(map(SOLUTIONS.search, sources)):
         raise ValueError(
             f"{path} has solutions or hidden tests in it, and a site is public. "
             "Give the students' version, from the course's release folder."
