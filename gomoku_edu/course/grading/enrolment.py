@@ -3,20 +3,20 @@
 import re
 import zipfile
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from dateutil.parser import parse
-
 from gomoku_edu.course.assignments.seeds import id_key
 from gomoku_edu.course.grading.course import Assignment, Course
+from gomoku_edu.course.grading.lateness import has_penalties
 from gomoku_edu.course.grading.roster import Roster, Student, keep_ids, read_roster
 from gomoku_edu.course.grading.submissions.files import File, files_in, members
 from gomoku_edu.course.grading.submissions.matching import Finder
 from gomoku_edu.course.grading.submissions.sorting import Sorter, Submission
 from gomoku_edu.course.grading.submissions.work import Work, read_work
 from gomoku_edu.course.grading.tables import read_table
+from gomoku_edu.course.grading.worksheet import Status, read_status
 
 ROSTER_FILE = "roster.csv"
 MATCHES_FILE = "matches.csv"
@@ -29,10 +29,14 @@ class Enrolment:
     students: dict[str, Student]  # the roster's, or with no roster, the gradebook's
     found: dict[str, Submission]
     ignored: list[str]
+    others: list[str]  # the course's other assignments
+    given: set[str]  # the instructor's files that replace a student's
+    statuses: dict[str, Status] = field(default_factory=dict)  # from Moodle's worksheet
+    doubts: dict[str, str] = field(default_factory=dict)  # why a total may not be the mark
 
     def work(self, student: str) -> Work:
         handouts = {handout.name: handout.originals for handout in self.assignment.handouts}
-        return read_work(self.found[student], handouts)
+        return read_work(self.found[student], handouts, self.given)
 
     def aliases(self, student: str) -> list[str]:
         """The other ids that this student may type into a handout, a partner's among them."""
@@ -79,8 +83,15 @@ def enrol(
             f"There is no work for {name} in {place}. Put each student's notebook there, "
             f"as STUDENT.ipynb or as STUDENT/{name}/{name}.ipynb, or give another folder."
         )
-    enrolment = Enrolment(assignment, roster, finder.students, sorted_.submissions, sorted_.ignored)
-    _note_lateness(enrolment)
+    editable = course.config.Autograde.get("exclude_overwriting", {}).get(assignment.name, [])
+    found, given = sorted_.submissions, assignment.files.keys() - editable
+    enrolment = Enrolment(
+        assignment, roster, finder.students, found, sorted_.ignored, others, given
+    )
+    _read_worksheet(enrolment)
+    _note_groups(enrolment, finder)
+    due = book.find_assignment(assignment.name).duedate
+    _note_lateness(enrolment, penalised=bool(due) and has_penalties(course.config))
     return enrolment
 
 
@@ -124,20 +135,47 @@ def _read_matches(path: Path, finder: Finder) -> dict[str, str]:
     return {id_key(row[0]): student for row in rows if (student := finder.owner(row[1]))}
 
 
-def _note_lateness(enrolment: Enrolment) -> None:
-    """Moodle's worksheet says who was late, and when; it knows of the extensions given there."""
-    roster = enrolment.roster
-    if roster and roster.platform == "Moodle" and roster.table.heading:
-        rows = {row.line: row for row in roster.table.body}
-        for id, submission in enrolment.found.items():
-            if submission.platform == "Moodle" and id in enrolment.students:
-                row = rows[enrolment.students[id].lines[0]]
-                cells = dict(zip(roster.table.heading.keys, row.values, strict=False))
-                if re.search(r"\blate\b|spät", cells.get("status", "")):
-                    submission.late = True
-                    with suppress(ValueError, OverflowError):
-                        submission.time = parse(cells.get("lastmodifiedsubmission", "")).isoformat()
-    for submission in enrolment.found.values():
+def _read_worksheet(enrolment: Enrolment) -> None:
+    """Moodle's worksheet says who was late, and whose work is a draft, if it is this download's."""
+    roster, found = enrolment.roster, enrolment.found
+    sent = {id for id, each in found.items() if each.platform == "Moodle" and each.listed}
+    if roster and roster.platform == "Moodle" and sent:
+        for id, student in enrolment.students.items():
+            if id in sent or id not in found:
+                enrolment.statuses[id] = status = read_status(roster.cells(student.lines[0]))
+                enrolment.doubts |= {id: status.doubt} if status.doubt else {}
+                if id in sent:
+                    found[id].late = status.late
+
+
+def _note_groups(enrolment: Enrolment, finder: Finder) -> None:
+    """Canvas names one member. The notebook may hold the id of another, who then has no file."""
+    for id, submission in enrolment.found.items():
+        if submission.group:
+            cells = (cell for cells in enrolment.work(id).notebooks.values() for cell in cells)
+            code = "\n".join(cell.source for cell in cells)
+            typed = re.findall(r"""^student_id *= *["']?([^"'#\n]+)""", code, re.MULTILINE)
+            submission.partners = sorted({*map(finder.owner, typed)} - {"", *enrolment.found})
+            with_id = "".join(f", and has the id of {partner}" for partner in submission.partners)
+            submission.warnings.append(
+                f"It seems to be a group's file: it is named {submission.group}{with_id}. The "
+                "other members are listed as missing. Check that Canvas gives them the mark too."
+            )
+
+
+def _note_lateness(enrolment: Enrolment, penalised: bool) -> None:
+    for id, submission in enrolment.found.items():
+        status = enrolment.statuses.get(id)
+        if submission.late and not status and not all(file.late for file in submission.files):
+            submission.late = enrolment.work(id).late
         if submission.late:
-            untimed = "" if submission.time else ", with no time to work out a penalty from"
+            untimed = "" if status else ", with no time to work out a penalty from"
             submission.notes.append(f"Late on {submission.platform}{untimed}.")
+        unread = submission.platform == "Brightspace" and not submission.time
+        if penalised and (unread or (status and status.late and not status.hand_in.late_by)):
+            enrolment.doubts[id] = (
+                f"Cannot tell how late it is. Set your language in {submission.platform} to "
+                "English, and download again."
+            )
+        if id in enrolment.doubts:
+            submission.warnings.append(enrolment.doubts[id])

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from gomoku_edu.course.assignments.seeds import id_key
+from gomoku_edu.course.grading.headings import PARTICIPANT, english_keys, has_a_platforms_shape
 from gomoku_edu.course.grading.tables import CsvFile, Row, read_table
 
 # Headings, the likeliest first. A student's id is in the first of IDS that is filled in, and the
@@ -57,6 +58,13 @@ class Roster:
     students: list[Student]
     table: CsvFile
     platform: str  # whose export it is, or ""
+    keys: list[str]  # of its headings, in English
+
+    def row(self, line: int) -> Row:
+        return next(row for row in self.table.rows if row.line == line)
+
+    def cells(self, line: int) -> dict[str, str]:
+        return dict(zip(self.keys, self.row(line).values, strict=False))
 
 
 def read_roster(path: Path) -> Roster:
@@ -65,8 +73,9 @@ def read_roster(path: Path) -> Roster:
         raise FileNotFoundError(f"There is no roster at {path}. Check the file's name.")
     try:
         table = read_table(path, _likeness)
-        platform = _platform(table)
-        return Roster(_students(table, platform), table, platform)
+        keys = english_keys(table)
+        platform = _platform(table, keys)
+        return Roster(_students(table, keys, platform), table, platform, keys)
     except (ValueError, csv.Error) as error:
         raise ValueError(f"Cannot read the roster {path}: {error}") from None
 
@@ -118,13 +127,13 @@ def _one_person(new: Student, old: Student, shared_id: str) -> bool:
 
 
 def _likeness(row: Row) -> int:
-    return len(KNOWN.intersection(row.keys)) if set(IDS).intersection(row.keys) else 0
+    known = len(KNOWN.intersection(row.keys)) if set(IDS).intersection(row.keys) else 0
+    return known + len(row.cells) * has_a_platforms_shape(row)
 
 
-def _platform(table: CsvFile) -> str:
+def _platform(table: CsvFile, keys: list[str]) -> str:
     if table.heading is None:
         return ""
-    keys = table.heading.keys
     if "id" in keys and {"student", "lastname"}.intersection(keys):
         starts = keys[:2] == ["student", "id"] or keys[:3] == ["lastname", "firstname", "id"]
         if {"sisloginid", "sisuserid"}.intersection(keys) or (starts and "section" in keys):
@@ -137,25 +146,23 @@ def _platform(table: CsvFile) -> str:
 
 
 def _participant(cells: dict[str, str]) -> re.Match[str] | None:
-    return _PARTICIPANT.fullmatch(cells.get("identifier") or cells.get("id", ""))
+    """In a whole worksheet, the word before the number may be in any language."""
+    pattern = PARTICIPANT if "lastmodifiedgrade" in cells else _PARTICIPANT
+    return pattern.fullmatch(cells.get("identifier") or cells.get("id", ""))
 
 
-def _students(table: CsvFile, platform: str) -> list[Student]:
-    keys = table.heading.keys if table.heading else ["id"]
+def _students(table: CsvFile, keys: list[str], platform: str) -> list[Student]:
     columns = {key: keys.index(key) for key in keys}
     students: dict[str, Student] = {}
     for row in table.body:
         if row[0].startswith("```") or (row[0].startswith("#") and platform != "Brightspace"):
             continue
-        if table.heading is None and any(row.values[1:]):
-            if any(_PARTICIPANT.fullmatch(each[0]) for each in table.body):
-                raise ValueError(
-                    "it seems to be Moodle's worksheet, in a language other than English or "
-                    "German. Set your language in Moodle to English, to download it and to upload."
-                )
-            raise ValueError("no column holds the students' ids. Give that column the heading: id")
+        if (table.heading is None and any(row.values[1:])) or not set(IDS).intersection(keys):
+            raise ValueError(_why_no_ids(table))
         cells = {key: row[column] for key, column in columns.items()}
-        if (table.heading and row.keys == keys) or _is_canvas_filler(row, cells, platform):
+        if (table.heading and row.keys == table.heading.keys) or _is_canvas_filler(
+            row, cells, platform
+        ):
             continue
         student = _student(row, cells, platform)
         first = students.setdefault(id_key(student.id), student)
@@ -167,6 +174,17 @@ def _students(table: CsvFile, platform: str) -> list[Student]:
     if not students:
         raise ValueError("it lists no students. Write one id on each line.")
     return list(students.values())
+
+
+def _why_no_ids(table: CsvFile) -> str:
+    moodle = any(_PARTICIPANT.fullmatch(row[0]) for row in table.rows)
+    if moodle or any(re.search(r'\|\d+"?$', row.text.strip()) for row in table.rows):
+        platform = "Moodle" if moodle else "Blackboard"
+        return (
+            f"it seems to be from {platform}, in another language, and its columns are not the "
+            f"usual ones. Set your language in {platform} to English, to download and to upload."
+        )
+    return "no column holds the students' ids. Give that column the heading: id"
 
 
 def _is_canvas_filler(row: Row, cells: dict[str, str], platform: str) -> bool:
@@ -198,7 +216,7 @@ def _student(row: Row, cells: dict[str, str], platform: str) -> Student:
             raise ValueError(f"line {row.line} is no participant of Moodle's. Delete the line.")
         accounts["Moodle"] = participant[1]  # it is another number in each assignment: no id
         cells = {key: value for key, value in cells.items() if value != participant[0]}
-    headings = [key for key in IDS if key in cells]
+    headings = [key for key in IDS if key in cells] + [key for key in cells if key.startswith("#")]
     if "student" in headings[1:]:
         headings.remove("student")  # beside an id, it holds the name
     ids = [cells[key].removeprefix("#" * (platform == "Brightspace")) for key in headings]

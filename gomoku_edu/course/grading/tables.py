@@ -52,15 +52,15 @@ class CsvFile:
         start = self.heading.line if self.heading else 0
         return [row for row in self.rows if row.line > start and any(row.values)]
 
-    def with_column(self, column: int, values: dict[int, str]) -> bytes:
-        """The file again, with these values in the rows that start at these lines."""
+    def with_cells(self, values: dict[int, dict[int, str]]) -> bytes:
+        """The file again, with new values: by the line where a row starts, and then by column."""
         text = io.StringIO(newline=self.newline)
         for row in self.rows:
             if row.line not in values:
                 text.write(row.text)
                 continue
-            cells = row.cells + [""] * (column + 1 - len(row.cells))
-            cells[column] = values[row.line]
+            cells = row.cells + [""] * (max(values[row.line]) + 1 - len(row.cells))
+            cells = [values[row.line].get(column, cell) for column, cell in enumerate(cells)]
             quoted = row.text.count('"') >= 2 * len(row.cells)  # as Blackboard quotes every cell
             writer = csv.writer(
                 text,

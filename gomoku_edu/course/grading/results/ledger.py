@@ -3,7 +3,6 @@
 import json
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
-from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -11,16 +10,15 @@ from typing import Any
 from nbformat.v4 import new_notebook
 from nbgrader.api import BaseCell, MissingEntry, Notebook, SubmittedAssignment
 from nbgrader.preprocessors import AssignLatePenalties
-from nbgrader.utils import parse_utc
 
 from gomoku_edu.course.grading.course import QUIET, Course
 from gomoku_edu.course.grading.disk import read_json, saving
+from gomoku_edu.course.grading.lateness import HandIn, read_timestamp, stated_zone
 from gomoku_edu.course.grading.marking.marks import Mark, Script
 from gomoku_edu.course.grading.roster import Student
 from gomoku_edu.course.grading.submissions.reading import Cell, read_cells
 from gomoku_edu.course.grading.submissions.sorting import RECEIPTS
 from gomoku_edu.course.grading.submissions.work import Work
-from gomoku_edu.files import decode
 
 RESULT_FILE = "gomoku-result.json"
 TIMESTAMP = "timestamp.txt"
@@ -64,6 +62,7 @@ class Ledger:
 
     def __init__(self, course: Course, book: Any, assignment: str) -> None:
         self.course, self.book, self.assignment = course, book, assignment
+        self.zone = stated_zone(course.config)
 
     def folder(self, student: str) -> Path:
         return self.course.folder("autograded", self.assignment, student)
@@ -111,7 +110,7 @@ class Ledger:
             result.marks[script.handout.name] = script.marks
             result.notes += script.notes
             result.flags += script.flags
-        if work.files.get(TIMESTAMP, b"").strip() and not handed_in(work):
+        if work.files.get(TIMESTAMP, b"").strip() and not handed_in(work).time:
             result.notes.append(f"{TIMESTAMP} does not hold a date.")
         files: dict[Path, str | bytes] = {
             folder / f"{script.handout.name}.ipynb": script.notebook() for script in scripts
@@ -123,7 +122,7 @@ class Ledger:
             self.enrol(student)
             with self.book.db.no_autoflush:  # or SQLAlchemy warns about nbgrader's half-made rows
                 submission = self.book.update_or_create_submission(self.assignment, student.id)
-            if (time := handed_in(work)) or (folder / TIMESTAMP).exists():
+            if (time := handed_in(work).counted(None, self.zone)) or (folder / TIMESTAMP).exists():
                 submission.timestamp = time
             notebooks = self.notebooks(submission)
             for script in scripts:
@@ -134,6 +133,24 @@ class Ledger:
             self.book.db.commit()
         if TIMESTAMP not in work.files:
             (folder / TIMESTAMP).unlink(missing_ok=True)
+
+    def due(self, submission: Any) -> Any:
+        """In UTC, with the extension in this submission, if there is one."""
+        due = self.book.find_assignment(self.assignment).duedate
+        return submission.duedate if due and submission else due
+
+    def update_time(self, submission: Any, hand_in: HandIn | None) -> bool:
+        """Date the work afresh: the zone or Moodle's count may have changed. Is a zone needed?"""
+        if hand_in is None:
+            file = self.folder(submission.student_id) / TIMESTAMP
+            hand_in = read_timestamp(file.read_bytes() if file.exists() else b"")
+            if not hand_in.time or hand_in.time.tzinfo:
+                return False
+        due = self.due(submission)
+        if submission.timestamp != (time := hand_in.counted(due, self.zone)):
+            submission.timestamp = time
+            self.book.db.commit()
+        return hand_in.needs_zone(due, self.zone)
 
     def update_penalty(self, submission: Any) -> None:
         """Apply the course's own rule afresh: a due date or a mark may have changed."""
@@ -146,12 +163,8 @@ class Ledger:
                 self.book.db.expire_all()  # it has written through a connection of its own
 
 
-def handed_in(work: Work) -> datetime | None:
-    """When, in UTC, if that is known."""
-    with suppress(ValueError, OverflowError):
-        time: datetime = parse_utc(decode(work.files.get(TIMESTAMP, b"")).strip())
-        return time
-    return None
+def handed_in(work: Work) -> HandIn:
+    return read_timestamp(work.files.get(TIMESTAMP, b""))
 
 
 def _enter_marks(

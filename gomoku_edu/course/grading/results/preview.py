@@ -3,9 +3,9 @@
 from datetime import timedelta
 
 from gomoku_edu.course.grading.enrolment import MATCHES_FILE, Enrolment
+from gomoku_edu.course.grading.lateness import NO_ZONE
 from gomoku_edu.course.grading.results.ledger import Ledger, handed_in
 from gomoku_edu.course.grading.results.upload import Upload
-from gomoku_edu.course.grading.submissions.work import Work
 
 
 def preview(ledger: Ledger, enrolment: Enrolment, upload: Upload) -> None:
@@ -15,11 +15,15 @@ def preview(ledger: Ledger, enrolment: Enrolment, upload: Upload) -> None:
     for id in sorted(found, key=lambda id: (not found[id].listed, id.casefold())):
         submission, work = found[id], enrolment.work(id)
         remarks = [*submission.warnings, *work.notes, *work.flags]
-        if lateness := _lateness(ledger, id, work, submission.time):
-            remarks.append(lateness)
+        status, due = enrolment.statuses.get(id), ledger.due(ledger.submission(id))
+        hand_in = status.hand_in if status else handed_in(work)
+        time = hand_in.counted(due, ledger.zone)
+        if lateness := bool(due and time and time > due):
+            remarks.append(f"Late by {timedelta(seconds=round((time - due).total_seconds()))}.")
         elif submission.late:
             remarks.append(f"Late on {submission.platform}.")
-        late += [id] * bool(lateness or submission.late)
+        remarks += [NO_ZONE] * hand_in.needs_zone(due, ledger.zone)
+        late += [id] * (lateness or submission.late)
         unreadable += [id] * (not work.notebooks)
         for number, entry in enumerate(submission.entries):
             print(f"{'' if number else id:{width}}  <- {entry}")
@@ -29,7 +33,7 @@ def preview(ledger: Ledger, enrolment: Enrolment, upload: Upload) -> None:
         "Late": late,
         "Missing": sorted(set(enrolment.students) - set(found), key=str.casefold),
         "Unreadable": unreadable,
-        "Guessed": [id for id, each in found.items() if each.listed and each.warnings],
+        "Guessed": [id for id, each in found.items() if "Matched by" in "".join(each.warnings)],
         "Unmatched": [id for id, each in found.items() if not each.listed],
         "Ignored, as they hold no work": enrolment.ignored,
     }
@@ -40,18 +44,6 @@ def preview(ledger: Ledger, enrolment: Enrolment, upload: Upload) -> None:
     if groups["Unmatched"]:
         example = f"{groups['Unmatched'][0]},ID"
         print(f"To say whose one is, put a line such as this in {MATCHES_FILE}: {example}")
-    for remark in upload.plan():
+    for remark in upload.preview():
         print(remark)
     print("This was a dry run: nothing was run, and nothing was written.")
-
-
-def _lateness(ledger: Ledger, student: str, work: Work, platform_time: str) -> str:
-    """By the course's due date, with the student's extension."""
-    due, time = ledger.book.find_assignment(ledger.assignment).duedate, handed_in(work)
-    if due and (submission := ledger.submission(student)):
-        due = submission.duedate
-    if not (due and time and time > due):
-        return ""
-    no_zone = len(platform_time) == len("2026-03-02T10:11:12")
-    zone = ", if the platform is in this computer's time zone" if no_zone else ""
-    return f"Late by {timedelta(seconds=round((time - due).total_seconds()))}{zone}."

@@ -11,6 +11,7 @@ from matplotlib.ticker import MaxNLocator
 from gomoku_edu.course.grading.course import Assignment
 from gomoku_edu.course.grading.disk import DiskFullError, save, save_unless_edited
 from gomoku_edu.course.grading.enrolment import Enrolment
+from gomoku_edu.course.grading.lateness import NO_ZONE
 from gomoku_edu.course.grading.marking.marks import GIVEN_CELL_FAILED
 from gomoku_edu.course.grading.marking.mistakes import describe
 from gomoku_edu.course.grading.results.bots import collect_bot
@@ -81,6 +82,7 @@ class _GradebookEntries:
     ) -> None:
         self.ledger, self.assignment, self.failures = ledger, assignment, failures
         self.roster, self.found, self.folder = enrolment.students, enrolment.found, folder
+        self.statuses = enrolment.statuses
         self.earlier, self.columns = ledger.students(), _question_columns(assignment)
         self.owners = {name: id for id, each in self.found.items() for name in each.entries}
 
@@ -125,6 +127,9 @@ class _GradebookEntries:
 
     def _add_marks(self, entry: Entry, student: Student, result: Result | None) -> None:
         submission = self.ledger.submission(student.id)
+        status = self.statuses.get(student.id)
+        if self.ledger.update_time(submission, status.hand_in if status else None):
+            entry.warnings.append(NO_ZONE)
         self.ledger.update_penalty(submission)
         entry.row |= _marks(self.ledger, submission, result, self.columns)
         entry.late |= submission.total_seconds_late > 0

@@ -9,7 +9,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 from typing import IO
@@ -19,6 +19,8 @@ from gomoku_edu.course.grading.submissions.reading import clean
 MAX_ZIP = 200 * 2**20  # for a student's own
 NOTEBOOK = re.compile(r"(\.ipynb)+( ?\(\d+\))?(\.txt|\.json)?$", re.IGNORECASE)  # as browsers save
 CLUTTER = {"__pycache__", "__MACOSX", "venv", "Thumbs.db", "desktop.ini", "index.html"}
+# Canvas calls a second helper.py helper-1.py, and puts a UUID there after a few more.
+_SUFFIX = re.compile(r"(?<=.)(-[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}|-\d+| ?\(\d+\))(?=(\.\w+)*$)")
 UNREADABLE = (OSError, ValueError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error)
 
 
@@ -30,6 +32,7 @@ class File:
     open: Callable[[], IO[bytes]]
     attempt: str = ""  # on a platform that keeps several, a later one sorts after an earlier
     upload: int = 0  # Canvas gives no time, but it numbers files as they arrive
+    late: bool = False  # by the platform's own word
 
     @property
     def name(self) -> str:
@@ -75,7 +78,7 @@ def members(archive: zipfile.ZipFile) -> list[File]:
             with suppress(UnicodeError):
                 name = name.encode("cp437").decode("utf-8")
         with suppress(ValueError, OverflowError, OSError):
-            saved = datetime(*member.date_time).timestamp()
+            saved = datetime(*member.date_time, tzinfo=UTC).timestamp()
         parts = [_tidy(part.replace(":", "_")) for part in re.split(r"[/\\]", name) if part != "."]
         if parts and parts[-1] and not any(map(is_clutter, parts)):
             opener = partial(archive.open, member)
@@ -86,7 +89,19 @@ def members(archive: zipfile.ZipFile) -> list[File]:
 def unzipped(file: File, most: int) -> list[File]:
     """What a zip holds, as part of the same attempt and upload."""
     inside = members(zipfile.ZipFile(io.BytesIO(file.read(most))))
-    return [replace(each, attempt=file.attempt, upload=file.upload) for each in inside]
+    return [
+        replace(each, attempt=file.attempt, upload=file.upload, late=file.late) for each in inside
+    ]
+
+
+def earlier_names(name: str) -> list[str]:
+    """A file's name, and what it may have been before a platform or a browser made it unique.
+
+    >>> earlier_names("data-2026 (1)-3.tar.gz")
+    ['data-2026 (1)-3.tar.gz', 'data-2026 (1).tar.gz', 'data-2026.tar.gz', 'data.tar.gz']
+    """
+    plain = _SUFFIX.sub("", name, count=1)
+    return [name] if plain == name else [name, *earlier_names(plain)]
 
 
 def extras(folder: Path) -> list[Path]:

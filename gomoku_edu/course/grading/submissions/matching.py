@@ -27,6 +27,7 @@ class Match:
     guess: str = ""  # what the match rests on, unless it is certain
     close: tuple[str, ...] = ()
     loose: bool = False  # the rest of the name is unexplained, and might be someone else's
+    group: bool = False  # the account is the student's, but the name is not
 
 
 class Finder:
@@ -36,7 +37,7 @@ class Finder:
     >>> finder.find(Sender("ZB1")).student, finder.find(Sender("hw_al2")).guess
     ('zb1', 'an id in its name')
     >>> finder.find(Sender("Other Pupil Two"))
-    Match(student='', guess='', close=('al2',), loose=False)
+    Match(student='', guess='', close=('al2',), loose=False, group=False)
     """
 
     def __init__(self, students: list[Student], assignment: str, *, guess: bool = True) -> None:
@@ -83,6 +84,9 @@ class Finder:
             owners = set()
         if len(owners) == 1 and sender.platform == "Moodle":  # a group's number looks the same
             return self._confirm(min(owners), sender, sender.account)
+        if len(owners) == 1 and sender.platform == "Canvas":  # it names a file after the group
+            renamed = self._likeness(min(owners), sender.name) in ("like", "unlike")
+            return Match(min(owners), group=renamed)
         if owners:
             return _only(owners, sender.doubt)
         doubted: tuple[str, ...] = ()

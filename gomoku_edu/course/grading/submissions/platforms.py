@@ -2,11 +2,13 @@
 
 import os
 import re
+from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
 
+from gomoku_edu.course.grading.dates import read_date
 from gomoku_edu.course.grading.submissions.files import NOTEBOOK, UNREADABLE, File
 from gomoku_edu.files import decode
 
@@ -17,7 +19,7 @@ CANVAS_TEXT = re.compile(r"(?P<name>.*?)_(?P<late>LATE_)?(?P<user>\d+)_(?P<file>
 CANVAS_ANONYMOUS = re.compile(r"(?P<late>LATE_)?(?P<user>anon_[A-Za-z0-9]{5})_\d+_(?P<file>.+)")
 MOODLE = re.compile(r"(?P<name>.*?)_(?P<number>\d+)_assignsubmission_[a-z]+(?:_(?P<file>.*))?")
 BLACKBOARD = re.compile(
-    r"(?P<head>.+?_.+?)_attempt_(?P<time>\d{4}(?:-\d\d){2}(?:-\d\d){3}|\d{4}-\d\d-\d\d)"
+    r"(?P<head>.+?_.+?)_(?P<word>[^_\d]+)_(?P<time>\d{4}(?:-\d\d){5}|(?<=_attempt_)\d{4}-\d\d-\d\d)"
     r"(?:_(?P<file>.+)|(?P<suffix>\.\w+))?"
 )
 BRIGHTSPACE = re.compile(
@@ -43,6 +45,7 @@ class Sender:
     time: str = ""  # when they handed it in, in ISO form
     upload: int = 0
     reply: str = ""  # how a feedback file's name must start
+    title: str = ""  # of the assignment
     doubt: str = ""  # why the name could be read in another way
 
 
@@ -101,20 +104,25 @@ def _brightspace(entry: str) -> Sender | None:
     if not (match := BRIGHTSPACE.fullmatch(entry)):
         return None
     name, user, file = match["name"], match["user"], match["file"] or ""
-    time = _iso(re.sub(r"(\d\d [AP]M)", r":\1", match["time"]), "%b %d, %Y %I:%M %p")
+    time = date.isoformat() if (date := read_date(match["time"])) else ""
     return Sender(f"{name}_{user}", "Brightspace", user, (), name, file, time=time)
 
 
 def _blackboard(entries: Entries, is_id: Callable[[str], bool]) -> dict[str, list[Sender]]:
     """A title and a username may both hold underscores. The receipt says where they part."""
     matches = {entry: match for entry in entries if (match := BLACKBOARD.fullmatch(entry))}
+    # "attempt" is translated. Any word will do that most of the download has in its place.
+    uploads = (m for m in matches.values() if m["file"] or m["suffix"] == ".txt")
+    words = Counter(match["word"] for match in uploads)
+    known = {"attempt", *(word for word, count in words.items() if 2 * count >= len(entries))}
+    matches = {entry: match for entry, match in matches.items() if match["word"] in known}
     tails = _tails([match["head"] for match in matches.values()], "_", is_id)
     receipts = {}
     for entry, match in matches.items():
         if match["suffix"] == ".txt":
             with suppress(*UNREADABLE):
                 first_line = decode(entries[entry][0].read(2**20)).partition("\n")[0]
-                said = re.fullmatch(r"[^:]+: *(.*) \((.+)\)\s*", first_line)
+                said = re.fullmatch(r"[^:\uff1a]+[:\uff1a]\s*(.*?) ?\(([^(]+)\)\s*", first_line)
                 if said and match["head"].endswith(f"_{said[2]}"):
                     receipts[match["head"]] = said[1], said[2]
     found = {}
@@ -122,11 +130,9 @@ def _blackboard(entries: Entries, is_id: Callable[[str], bool]) -> dict[str, lis
         name, (user, doubt) = "", tails[match["head"]]
         if match["head"] in receipts:
             (name, user), doubt = receipts[match["head"]], ""
-        time = _iso(match["time"], "%Y-%m-%d-%H-%M-%S")
-        file = match["file"] or entry
-        found[entry] = [
-            Sender(user, "Blackboard", user, (user,), name, file, time=time, doubt=doubt)
-        ]
+        sender = Sender(user, "Blackboard", user, (user,), name, match["file"] or entry)
+        title = match["head"].removesuffix(f"_{user}")
+        found[entry] = [replace(sender, time=_iso(match["time"]), title=title, doubt=doubt)]
     return found
 
 
@@ -199,7 +205,7 @@ def _is_given(text: str | None) -> bool:
     return text not in (None, "", "~", "null", "Null", "NULL")
 
 
-def _iso(text: str, form: str) -> str:
+def _iso(numbers: str) -> str:
     with suppress(ValueError):
-        return datetime.strptime(text, form).isoformat()
+        return datetime(*map(int, numbers.split("-"))).isoformat()  # type: ignore[arg-type]
     return ""

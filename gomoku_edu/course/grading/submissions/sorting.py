@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 
 from gomoku_edu.course.assignments.seeds import id_key
 from gomoku_edu.course.grading.submissions import platforms
-from gomoku_edu.course.grading.submissions.files import UNREADABLE, File, unzipped
+from gomoku_edu.course.grading.submissions.files import UNREADABLE, File, earlier_names, unzipped
 from gomoku_edu.course.grading.submissions.matching import Finder, Match
 from gomoku_edu.course.grading.submissions.platforms import Entries, Sender, stem
 
@@ -31,6 +31,14 @@ class Submission:
     late: bool = False  # by the platform's own word
     time: str = ""  # with no zone if the platform gave none
     reply: str = ""  # how a feedback file's name must start
+    title: str = ""  # the platform's, for the assignment
+    group: str = ""  # its name, if the work seems to be a group's
+
+    @property
+    def is_text(self) -> bool:
+        """Is it only what a platform makes of a link, or of text typed into a box?"""
+        endings = (".html", ".txt", ".url", ".webloc")
+        return bool(self.platform) and all(file.name.endswith(endings) for file in self.files)
 
 
 @dataclass
@@ -203,6 +211,8 @@ class Sorter:
             submission.warnings.append(warning)
         if sender.platform:
             submission.platform, submission.late = sender.platform, submission.late or sender.late
+            submission.title = sender.title
+            submission.group = sender.name if match.group else submission.group
             if _holds_work(claim.files):
                 submission.time = max(submission.time, sender.time)
             if not submission.reply or (sender.reply and claim.files[0].is_notebook):
@@ -217,13 +227,14 @@ class Sorter:
             files = [file.at(*file.parts[1:]) for file in nested] or files
         else:
             own = sender.file or _without_id(claim.entry, claim.match.student)
-            # Canvas makes helper.py into helper-1.py when it is handed in again.
-            plain = re.sub(r"(-\d+| ?\(\d+\))(?=\.\w+$)", "", own)
-            names = [own] if files[0].is_notebook or files[0].is_zip else [own, plain]
-            files = [files[0].at(name) for name in dict.fromkeys(names)]
+            names = [own] if files[0].is_notebook or files[0].is_zip else earlier_names(own)
+            files = [files[0].at(name) for name in names]
         if sender.platform and sender.platform != "GitHub":  # a student may not date their own work
             files = [file for file in files if file.name not in RECEIPTS]
-        return [replace(file, attempt=sender.time, upload=sender.upload) for file in files]
+        return [
+            replace(file, attempt=sender.time, upload=sender.upload, late=sender.late)
+            for file in files
+        ]
 
 
 def _entries(files: list[File]) -> Entries:

@@ -1,22 +1,23 @@
 """Choosing what to grade among one student's files, and reading it."""
 
 import re
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from datetime import UTC, datetime
 
 from gomoku_edu.course.grading.submissions.files import (
     MAX_ZIP,
-    NOTEBOOK,
     UNREADABLE,
     File,
+    earlier_names,
     unzipped,
 )
-from gomoku_edu.course.grading.submissions.platforms import stem
+from gomoku_edu.course.grading.submissions.platforms import BLACKBOARD, stem
 from gomoku_edu.course.grading.submissions.reading import Cell, read_cells, with_linked_images
 from gomoku_edu.course.grading.submissions.repair import Original, recognise
 from gomoku_edu.course.grading.submissions.scripts import as_cells
 from gomoku_edu.course.grading.submissions.sorting import RECEIPTS, Submission
+from gomoku_edu.course.grading.submissions.usage import used_files
 from gomoku_edu.files import decode
 
 MAX_NOTEBOOK = 50 * 2**20
@@ -35,6 +36,7 @@ class Work:
     flags: list[str] = field(default_factory=list)  # for the instructor only
     entries: list[str] = field(default_factory=list)
     chosen: list[str] = field(default_factory=list)  # the names of the files that are graded
+    late: bool = False  # by the platform's word, on a file that it uses
 
 
 @dataclass(frozen=True)
@@ -64,7 +66,10 @@ class _Choice:
         return *first, self.age, ("final" in name) - ("old" in name), self.named, self.known
 
 
-def read_work(submission: Submission, handouts: dict[str, list[Original]]) -> Work:
+def read_work(
+    submission: Submission, handouts: dict[str, list[Original]], given: Collection[str] = ()
+) -> Work:
+    """`given` names the instructor's files, which replace the student's."""
     work = Work(entries=submission.entries)
     files = sorted(_with_zips_opened(submission.files, work), key=lambda file: file.parts)
     notebooks = [file for file in files if file.is_notebook][:MAX_FILES]
@@ -90,14 +95,27 @@ def read_work(submission: Submission, handouts: dict[str, list[Original]]) -> Wo
             work.notes.append(f"Of {len(notebooks)} notebooks, {best.file.name} was graded.")
         _explain(best, rivals, work)
     work.chosen = [file.name for file in graded]
-    _add_files(work, files, graded)
+    supplied = _add_files(work, files, graded)
+    _date(work, submission, graded, {n: file for n, file in supplied.items() if n not in given})
     for handout, cells in work.notebooks.items():
         work.notebooks[handout] = with_linked_images(cells, work.files)
-    if submission.time and "timestamp.txt" not in work.files:
-        time = max((file.attempt for file in graded if file.attempt), default=submission.time)
-        moment = datetime.fromisoformat(time).astimezone(UTC)  # with no zone, it is this computer's
-        work.files["timestamp.txt"] = f"{moment:%Y-%m-%d %H:%M:%S} UTC".encode()
     return work
+
+
+def _date(work: Work, submission: Submission, graded: list[File], others: dict[str, File]) -> None:
+    """Work is as late as the latest file that it uses."""
+    time, work.late = submission.time, submission.late
+    if graded:
+        time, work.late = max(file.attempt for file in graded), any(file.late for file in graded)
+        others = {name: file for name, file in others.items() if not BLACKBOARD.fullmatch(name)}
+        later = {n for n, file in others.items() if file.attempt > time or file.late > work.late}
+        cells = [cell for cells in work.notebooks.values() for cell in cells]
+        names = used_files(cells, {name: work.files[name] for name in others}) if later else set()
+        for name in sorted(later & names):
+            time, work.late = max(time, others[name].attempt), work.late or others[name].late
+            work.notes.append(f"The work uses {name}, which was handed in later.")
+    if time:
+        work.files.setdefault("timestamp.txt", time.replace("T", " ").encode())
 
 
 def _with_zips_opened(files: list[File], work: Work) -> list[File]:
@@ -123,7 +141,7 @@ def _consider_notebook(
     foreign, used = any(cell.name for cell in cells) or len(handouts) > 1, False
     for handout, originals in handouts.items():
         known, answered = _likeness(cells, originals)
-        named = NOTEBOOK.sub("", file.name) == handout
+        named = handout in map(stem, earlier_names(file.name))
         if known or named or not foreign:
             used = True
             choices[handout].append(_Choice(file, cells, rescued, named, known, answered))
@@ -184,19 +202,19 @@ def _explain(best: _Choice, choices: list[_Choice], work: Work) -> None:
             work.flags.append(f"{name} was graded, but {other.file.name} {why}.")
 
 
-def _add_files(work: Work, files: list[File], graded: list[File]) -> None:
+def _add_files(work: Work, files: list[File], graded: list[File]) -> dict[str, File]:
     """Name each file from the top of its folder or zip, and also from beside the notebook."""
     places: dict[tuple[str, ...], File] = {}
     extras = [file for file in files if not file.is_notebook]
     extras.sort(key=lambda file: (file.attempt, file.upload))  # a later one replaces an earlier
     for file in extras:
         zipped = [n for n, part in enumerate(file.parts[:-1]) if part.lower().endswith(".zip")]
-        if zipped:
-            places.setdefault(file.parts[zipped[0] + 1 :], file)
-        else:
-            places[file.parts] = file
+        parts = file.parts[zipped[0] + 1 :] if zipped else file.parts
+        if not zipped or places.setdefault(parts, file).attempt < file.attempt:
+            places[parts] = file
     for home in filter(None, (file.parts[:-1] for file in graded)):
-        places |= {f.parts[len(home) :]: f for f in extras if f.parts[: len(home)] == home}
+        beside = {f.parts[len(home) :]: f for f in extras if f.parts[: len(home)] == home}
+        places |= {p: f for p, f in beside.items() if f.attempt >= places.get(p, f).attempt}
     # Where there are too many, code matters most, and then what is near the top.
     wanted = sorted(places, key=lambda parts: (not places[parts].is_script, len(parts)))
     wanted.sort(key=lambda parts: parts[0] not in RECEIPTS)
@@ -212,6 +230,7 @@ def _add_files(work: Work, files: list[File], graded: list[File]) -> None:
             work.notes.append(f"Cannot read {name}: {getattr(error, 'strerror', None) or error}.")
     if len(wanted) > MAX_FILES:
         work.notes.append(f"Only {MAX_FILES} of the other files were supplied.")
+    return {name: file for parts, file in places.items() if (name := "/".join(parts)) in work.files}
 
 
 def _likeness(cells: list[Cell], originals: list[Original]) -> tuple[int, int]:
