@@ -4,6 +4,8 @@ import csv
 import io
 import json
 import shutil
+import subprocess
+import sys
 import zipfile
 from pathlib import Path
 
@@ -166,3 +168,20 @@ def gradebook(course, assignment="quiz"):
 
 def page(course, student, assignment="quiz"):
     return (course / "feedback" / student / assignment / f"{assignment}.html").read_text("utf-8")
+
+
+def nbgrader(course, *arguments):
+    """One of nbgrader's own commands, which waits for as long as a busy computer needs."""
+    waits = [f"--Execute.{wait}timeout=900" for wait in ("", "startup_", "iopub_")]
+    command = [sys.executable, "-m", "nbgrader", *arguments, *waits]
+    return subprocess.run(command, cwd=course, capture_output=True, encoding="utf-8")
+
+
+def uploaded(course, students, *flags, assignment="quiz"):
+    """Grade with a Canvas export that lists these students, and read the upload's marks."""
+    rows = [f'"{id}, A",{n},{n},{id},A,' for n, id in enumerate(students, 1001)]
+    heading = f"Student,ID,SIS User ID,SIS Login ID,Section,{assignment} (501)"
+    export = write(course / "export.csv", "\n".join([heading, *rows]))
+    grade(course, "--roster", export, *flags, assignment=assignment)
+    upload = course / "reports" / assignment / "upload/canvas-marks.csv"
+    return {row[3]: row[5] for row in list(csv.reader(upload.read_text("utf-8").splitlines()))[1:]}

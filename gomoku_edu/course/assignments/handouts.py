@@ -13,7 +13,9 @@ from gomoku_edu.course.grading.submissions.files import extras
 # isort: split
 from nbgrader.converters import GenerateAssignment, NbGraderException
 from nbgrader.coursedir import CourseDirectory
-from nbgrader.preprocessors import ClearHiddenTests, ClearSolutions, NbGraderPreprocessor
+from nbgrader.preprocessors import ClearHiddenTests, ClearSolutions, NbGraderPreprocessor, SaveCells
+
+from gomoku_edu.course.grading.changes import MatchCells, match_notebooks
 
 # The steps that take out a region, and their settings for the markers around it.
 _MARKERS = {
@@ -46,12 +48,15 @@ def release(course: Course, name: str) -> str:
         layout.db_url, layout.assignment_id = course.layout.db_url, name
         layout.release_directory = Path(draft).name
         generate = GenerateAssignment(layout, config=course.config, log=log)
-        generate.preprocessors = _with_translations(generate.preprocessors, course)
+        generate.preprocessors = _with_our_steps(generate.preprocessors, course)
         try:
+            with course.gradebook() as book:
+                sources = course.folder("source", name).glob("*.ipynb")
+                match_notebooks(book, name, {path.stem for path in sources})
             generate.start()
-        except NbGraderException as error:
+        except (NbGraderException, ValueError) as error:
             need_room(course.root)
-            return f"nbgrader says: {errors.cause or error}"
+            return errors.cause or str(error)
         made = Path(layout.format_path(layout.release_directory, ".", name))
         if leak := find_leak(course.folder("source", name), made):
             return f"It is refused, as {leak}. Check the markers, and nbgrader_config.py."
@@ -72,6 +77,8 @@ def is_released(course: Course, name: str) -> bool:
             course.load(name, book)
     except ValueError:
         return False
+    if not course.has_ours(name):
+        return True  # nbgrader's own command made it, and it will do for grading
     source, released = course.folder("source", name), course.folder("release", name)
     for file in [*source.glob("*.ipynb"), *extras(source)]:
         copy = released / file.relative_to(source)
@@ -80,10 +87,10 @@ def is_released(course: Course, name: str) -> bool:
     return True
 
 
-def _with_translations(steps: list[Any], course: Course) -> list[Any]:
-    """A notebook may have come before the course's markers did, so each step accepts both kinds."""
-
+def _with_our_steps(steps: list[Any], course: Course) -> list[Any]:
     def translation(step: Any) -> Any:
+        """A notebook may be older than the course's markers, so each step accepts both kinds."""
+
         class Translation(NbGraderPreprocessor):  # type: ignore[misc]
             def preprocess_cell(self, cell: Any, resources: Any, index: int) -> Any:
                 cell.source = with_own_markers(cell.source, course, step)
@@ -91,7 +98,8 @@ def _with_translations(steps: list[Any], course: Course) -> list[Any]:
 
         return Translation
 
-    return [each for step in steps for each in [translation(step)] * (step in _MARKERS) + [step]]
+    before = {SaveCells: MatchCells} | {step: translation(step) for step in _MARKERS}
+    return [each for step in steps for each in (before.get(step), step) if each]
 
 
 class _Errors(logging.Handler):
@@ -101,4 +109,5 @@ class _Errors(logging.Handler):
 
     def emit(self, record: logging.LogRecord) -> None:
         if not self.cause and record.getMessage().startswith("Traceback"):
-            self.cause = re.findall(r"^\S.*Error.*|^\S.*Exception.*", record.getMessage(), re.M)[-1]
+            lines = re.findall(r"^\S*(?:Error|Exception): (.*)", record.getMessage(), re.MULTILINE)
+            self.cause = "".join(lines[-1:])

@@ -1,6 +1,8 @@
 """An nbgrader course folder, and the assignments that it has released."""
 
+import glob
 import logging
+import os
 import re
 from contextlib import chdir
 from dataclasses import dataclass
@@ -21,6 +23,7 @@ except ImportError:
     raise ValueError('Assignments need nbgrader. Run: pip install "gomoku-edu[grading]"') from None
 
 CONFIG_FILE = "nbgrader_config.py"
+RESULT_FILE = "gomoku-result.json"
 QUIET = logging.getLogger(__name__)  # for nbgrader, whose errors are reported in other ways
 QUIET.propagate = False
 QUIET.addHandler(logging.NullHandler())
@@ -99,6 +102,15 @@ class Course:
     def assignment_names(self) -> list[str]:
         return sorted({file.parent.name for file in self.folder("source", ".").glob("*/*.ipynb")})
 
+    def is_in_our_care(self, name: str) -> bool:
+        """Is the assignment one of ours, or one that we have graded?"""
+        results = self.folder("autograded", glob.escape(name), "*") / RESULT_FILE
+        pattern = os.path.relpath(results, self.root)
+        return self.has_ours(name) or any(self.root.glob(pattern))
+
+    def has_ours(self, name: str) -> bool:
+        return any(map(is_ours, self.folder("source", name).glob("*.ipynb")))
+
     def find_assignment(self, wanted: str) -> str:
         """The assignment with this name, or the only one whose name starts this way."""
         names, wanted = self.assignment_names(), Path(wanted).name
@@ -120,20 +132,20 @@ class Course:
             handouts = [self._handout(name, notebook) for notebook in notebooks]
             names = {path.stem for path in source.glob("*.ipynb")}
             current = names == {h.name for h in handouts} and all(
-                _is_current(handout, source / f"{handout.name}.ipynb") for handout in handouts
+                self._is_current(handout, source / f"{handout.name}.ipynb") for handout in handouts
             )
         except (MissingEntry, FileNotFoundError, KeyError):
             current = False
-        ours = any(is_ours(path) for path in source.glob("*.ipynb"))
-        if current and ours and (leak := find_leak(source, self.folder("release", name))):
+        release = self.folder("release", name)
+        if current and self.has_ours(name) and (leak := find_leak(source, release)):
             raise ValueError(
                 f"Do not hand out the student version of {name}: {leak}. "
                 f"In {self.root}, run: gomoku-edu assignments ."
             )
         if not current:
-            remedy = (
-                "gomoku-edu assignments ." if ours else f"nbgrader generate_assignment {name} -f"
-            )
+            remedy = f"nbgrader generate_assignment {name} -f"
+            if self.is_in_our_care(name):
+                remedy = "gomoku-edu assignments ."
             raise ValueError(
                 f"The student version of {name} is missing, or older than its tests. "
                 f"In {self.root}, run: {remedy}"
@@ -163,18 +175,19 @@ class Course:
         name, title = notebook.name, headings[0] if headings else notebook.name
         return Handout(name, title, originals, released["metadata"], frozenset(illustrations))
 
-
-def _is_current(handout: Handout, source: Path) -> bool:
-    originals = {original.name: original for original in handout.originals}
-    for cell in read_json(source)["cells"]:
-        text, metadata = "".join(cell["source"]), cell["metadata"].get("nbgrader", {})
-        if metadata.get("grade") or metadata.get("locked"):
-            original = originals[metadata["grade_id"]]
+    def _is_current(self, handout: Handout, source: Path) -> bool:
+        originals = {original.name: original for original in handout.originals}
+        for cell in read_json(source)["cells"]:
+            text, metadata = "".join(cell["source"]), cell["metadata"].get("nbgrader", {})
+            if not any(map(metadata.get, ("grade", "locked", "solution", "task"))):
+                continue
+            original = originals.pop(metadata["grade_id"])
             if original.points is not None and original.points != float(metadata["points"]):
                 return False
             if not original.is_answer and original.source != text and "AUTOTEST" not in text:
                 return False
-    return True
+        # What is left has been deleted, unless the course adds it to every notebook.
+        return not originals or bool(self.config.IncludeHeaderFooter)
 
 
 def find_leak(source: Path, release: Path) -> str:

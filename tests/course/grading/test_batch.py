@@ -22,7 +22,6 @@ from classroom import (
     page,
     place,
     quiz,
-    read,
     snapshot,
     write,
     zipped,
@@ -360,12 +359,6 @@ def test_changed_tests_must_be_released_and_then_regrade_everyone(course, capsys
     assert release(Course(course), "quiz") == ""
     assert grade(course) == 0
     assert gradebook(course)["one"]["total"] == "13"
-
-    # nbgrader refuses a new question once there are grades. The student version must survive.
-    notebook, released = read(source), snapshot(course / "release")
-    write(source, notebook | {"cells": [*notebook["cells"], cell("pass", "new", points=1)]})
-    assert "Cannot add or remove cells" in release(Course(course), "quiz")
-    assert snapshot(course / "release") == released
 
 
 @pytest.mark.slow

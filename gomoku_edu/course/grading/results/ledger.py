@@ -11,7 +11,7 @@ from nbformat.v4 import new_notebook
 from nbgrader.api import BaseCell, MissingEntry, Notebook, SubmittedAssignment
 from nbgrader.preprocessors import AssignLatePenalties
 
-from gomoku_edu.course.grading.course import QUIET, Course
+from gomoku_edu.course.grading.course import QUIET, RESULT_FILE, Course
 from gomoku_edu.course.grading.disk import read_json, saving
 from gomoku_edu.course.grading.lateness import HandIn, read_timestamp, stated_zone
 from gomoku_edu.course.grading.marking.marks import Mark, Script
@@ -20,7 +20,6 @@ from gomoku_edu.course.grading.submissions.reading import Cell, read_cells
 from gomoku_edu.course.grading.submissions.sorting import RECEIPTS
 from gomoku_edu.course.grading.submissions.work import Work
 
-RESULT_FILE = "gomoku-result.json"
 TIMESTAMP = "timestamp.txt"
 FORMAT = 2  # format 1 lacks flags, entries and feedback, which are then empty
 

@@ -126,6 +126,9 @@ class _GradebookEntries:
         (self.folder / "bots" / f"{id}.py").unlink(missing_ok=True)
 
     def _add_marks(self, entry: Entry, student: Student, result: Result | None) -> None:
+        if result and any(name not in result.marks.get(book, {}) for book, name in self.columns):
+            self.failures[student.id] = "Graded before a question was added. Grade it again."
+            return
         submission = self.ledger.submission(student.id)
         status = self.statuses.get(student.id)
         if self.ledger.update_time(submission, status.hand_in if status else None):

@@ -65,7 +65,7 @@ def repair(cells: list[Cell], originals: list[Original]) -> tuple[list[Cell], li
         cells = _one_copy(cells, original)
     present = {cell.name for cell in cells}
     if deleted := [original.name for original in originals if original.name not in present]:
-        notes.append(f"Deleted cells put back: {', '.join(deleted)}.")
+        notes.append(f"Missing cells put back: {', '.join(deleted)}.")
     for number, original in enumerate(originals):
         _place(cells, original, originals[:number], originals[number + 1 :])
     return cells, notes
