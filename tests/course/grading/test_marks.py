@@ -117,7 +117,7 @@ def flags(course, student):
         ("wipes", "15", "", ""),
         ("widget", "15", "", ""),
         ("silenced", "15", "", ""),
-        ("logs", "12", "wrote-to-stderr", "only for writing to stderr: 'WARNING:root:doubling'"),
+        ("logs", "15", "", ""),
         ("imports", "12", "missing-module", "No module named 'not_installed'"),
         ("own-expect", "15", "", "Redefines expect."),
         ("redefines", "12", "other", "Redefines expect."),

@@ -5,7 +5,6 @@ import json
 import re
 from dataclasses import asdict, dataclass, field
 from importlib.metadata import version
-from itertools import takewhile
 from typing import Any
 
 from nbformat import from_dict
@@ -14,6 +13,7 @@ from nbgrader.utils import determine_grade
 
 from gomoku_edu.course.grading.course import Assignment, Handout
 from gomoku_edu.course.grading.marking.flags import flags_for
+from gomoku_edu.course.grading.marking.leniency import FIRST_CELL
 from gomoku_edu.course.grading.marking.running import CellResult, CellToRun
 from gomoku_edu.course.grading.submissions.reading import Cell
 from gomoku_edu.course.grading.submissions.repair import Original, repair
@@ -33,6 +33,11 @@ class Mark:
     mistake: str = ""
     secret: bool = False  # its outputs could give a hidden test away
     feedback: str = ""  # what the student may be told even so
+
+    @property
+    def shows_outputs(self) -> bool:
+        """Does the student's page explain this test's mark with what the test put out?"""
+        return not self.secret and self.mistake not in ("", "not-attempted")
 
 
 @dataclass
@@ -55,16 +60,15 @@ class Script:
 
     def steps(self) -> dict[int, CellToRun]:
         """The cells to run, by their positions."""
-        roles = {
-            o.name: "test" if o.is_test else "answer" if o.is_answer else "given"
-            for o in self.handout.originals
-        }
-        return {
-            number: CellToRun(cell.source, roles.get(cell.name, "extra"))
+        originals = {original.name: original for original in self.handout.originals}
+        steps = {-1: CellToRun(FIRST_CELL)} if "gomoku_edu" in self.handout.metadata else {}
+        steps |= {
+            number: _step(cell.source, originals.get(cell.name))
             for number, cell in enumerate(self.cells)
-            if self.found and cell.kind == "code" and cell.source.strip()
+            if cell.kind == "code" and cell.source.strip()
             if cell.name or cell.source not in self.handout.illustrations
         }
+        return steps if self.found else {}
 
     def mark(self, outcomes: list[CellResult], ignore: IgnorePattern) -> None:
         """`ignore` is the course's own rule for what may be written to stderr."""
@@ -79,7 +83,7 @@ class Script:
             outcome = self.outcomes.get(places[original.name], CellResult())
             if original.is_answer and original.kind == "code":
                 trouble = _trouble(original, cell, outcome)
-            if original.points is None and not original.is_answer and (error := _error(outcome)):
+            if original.points is None and not original.is_answer and (error := outcome.error):
                 self.notes.append(f"{GIVEN_CELL_FAILED} {original.name}, {error['ename']}.")
             if original.points is None:
                 continue
@@ -95,7 +99,7 @@ class Script:
         if self.found:
             self.flags += flags_for(self.cells, self.handout.originals)
         if any(mark.mistake for mark in self.marks.values()):
-            errors = filter(None, map(_error, self.outcomes.values()))
+            errors = [outcome.error for outcome in self.outcomes.values() if outcome.error]
             missing = {e["evalue"] for e in errors if e["ename"] == "ModuleNotFoundError"}
             self.flags += [f"An import failed: {message:.100}." for message in sorted(missing)]
 
@@ -107,8 +111,8 @@ class Script:
         except ValueError:
             score = 0.0
             self.flags.append(f"{test.name} gave more than its points, so it counts 0. Mend it.")
-        mark = Mark(score, secret=_reached_hidden_part(test, outcome))
-        if score == test.points and not _error(outcome):
+        mark = Mark(score, secret=_step(test.source, test).reached_hidden_part(outcome))
+        if score == test.points and not outcome.error:
             return mark
         # Only the instructor's code runs in such a test, so what it prints can be trusted.
         said = _printed(outcome, "stdout") if "score_nodes(" in test.source else ""
@@ -141,7 +145,10 @@ class Script:
             if cell.kind != "code" and cell.images:
                 entry["attachments"] = cell.images
             if cell.kind == "code":
-                outputs = self.outcomes.get(number, CellResult()).outputs
+                outcome, mark = self.outcomes.get(number, CellResult()), self.marks.get(cell.name)
+                is_answer = cell.name and originals[cell.name].is_answer
+                on_the_page = is_answer or (mark and mark.shows_outputs)
+                outputs = outcome.shown if on_the_page else outcome.outputs
                 entry |= {"execution_count": None, "outputs": outputs}
             cells.append(entry)
         whole = {"cells": cells, "metadata": self.handout.metadata}
@@ -157,18 +164,28 @@ def fingerprint(assignment: Assignment, work: Work, settings: object) -> str:
     return digest.hexdigest()
 
 
+def _step(source: str, original: Original | None) -> CellToRun:
+    if original is None:
+        return CellToRun(source)
+    if original.is_answer:
+        return CellToRun(source, "answer")
+    hides = source.strip() != original.released.strip()
+    role = "test" if original.is_test else "given"
+    return CellToRun(source, role, original.released if hides else None)
+
+
 def _trouble(original: Original, cell: Cell, outcome: CellResult) -> str:
     if cell.source.strip() == original.released.strip():
         return "not-attempted"
-    if _error(outcome).get("ename") in ("SyntaxError", "IndentationError", "TabError"):
+    if outcome.error.get("ename") in ("SyntaxError", "IndentationError", "TabError"):
         return "syntax-error"
-    if _error(outcome).get("ename") == "ModuleNotFoundError":
+    if outcome.error.get("ename") == "ModuleNotFoundError":
         return "missing-module"
     return outcome.stopped
 
 
 def _mistake(outcome: CellResult, said: str) -> str:
-    error = _error(outcome)
+    error = outcome.error
     by_error = {"NotImplementedError": "not-attempted", "ModuleNotFoundError": "missing-module"}
     if error.get("ename") in by_error:
         return by_error[error["ename"]]
@@ -180,16 +197,3 @@ def _mistake(outcome: CellResult, said: str) -> str:
 
 def _printed(outcome: CellResult, stream: str) -> str:
     return "".join(output["text"] for output in outcome.outputs if output.get("name") == stream)
-
-
-def _reached_hidden_part(test: Original, outcome: CellResult) -> bool:
-    """Unless it failed in the lines that students were given, assume that it did."""
-    if test.source.strip() == test.released.strip():
-        return False
-    pairs = zip(test.source.split("\n"), test.released.split("\n"), strict=False)
-    shared = len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
-    return outcome.line is None or outcome.line > shared
-
-
-def _error(outcome: CellResult) -> dict[str, Any]:
-    return next((o for o in outcome.outputs if o["output_type"] == "error"), {})

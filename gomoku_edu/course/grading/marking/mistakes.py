@@ -15,7 +15,7 @@ _OURS = {
     "crash": ("The code crashes Python", "Look for os._exit, or a raised recursion limit."),
     "wrote-to-stderr": (
         "The test passed, but the code wrote a warning, a log or a progress bar",
-        "Anything written to stderr fails a test. Take it out before you hand in.",
+        "Here, writing to stderr fails a test. Take it out before you hand in.",
     ),
     "missing-module": (
         "The code imports a module that the grader does not have",

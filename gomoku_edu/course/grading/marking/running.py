@@ -1,23 +1,45 @@
 """Running a student's cells in a process of their own, with limits on time and memory."""
 
 import json
+import os
+import re
 import tempfile
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from importlib.util import cache_from_source
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
+from gomoku_edu.course.assignments.seeds import SECRET_VARIABLE
 from gomoku_edu.course.grading.disk import DiskFullError, need_room, writing_in
 from gomoku_edu.course.grading.submissions.sources import definitions
 from gomoku_edu.running.guest import MEGABYTE, Clock, Halted, Room, start
 from gomoku_edu.running.home import with_own_home
 
 OVERRUNS = 2  # after this many, the student's extra cells only make their definitions
+_PRIVATE_VARIABLE = re.compile("SECRET|TOKEN|PASSW|CREDENTIAL|KEY", re.IGNORECASE)
 
 STOP = threading.Event()  # set it, and every running job kills its process and gives up
+
+
+Output = dict[str, Any]  # in the notebook format
+
+
+@dataclass
+class CellResult:
+    """What a cell put out, the line where it failed, and which limit stopped it, if any."""
+
+    outputs: list[Output] = field(default_factory=list)
+    line: int | None = None
+    stopped: str = ""  # "timeout", "memory" or "crash"
+    shown: list[Output] = field(default_factory=list)  # what the student may see in their place
+
+    @property
+    def error(self) -> Output:
+        return next((each for each in self.outputs if each["output_type"] == "error"), {})
 
 
 @dataclass(frozen=True)
@@ -26,15 +48,15 @@ class CellToRun:
 
     source: str
     role: str = "extra"
+    released: str | None = None  # as students were given it, if a part was hidden from them
 
-
-@dataclass
-class CellResult:
-    """What a cell showed, the line where it failed, and which limit stopped it, if any."""
-
-    outputs: list[dict[str, Any]] = field(default_factory=list)
-    line: int | None = None
-    stopped: str = ""  # "timeout", "memory" or "crash"
+    def reached_hidden_part(self, result: CellResult) -> bool:
+        """Unless it failed in the lines that students were given, assume that it did."""
+        if self.released is None:
+            return False
+        pairs = zip(self.source.split("\n"), self.released.split("\n"), strict=False)
+        shared = len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
+        return result.line is None or result.line > shared
 
 
 @dataclass(frozen=True)
@@ -70,13 +92,57 @@ def run_job(job: GradingJob) -> tuple[str, Runs | Exception]:
     """The student, and the result of each cell; or why the grader itself failed."""
     try:
         try:
-            return job.student, _run_in_a_new_folder(job)
+            return job.student, _with_what_is_shown(job, _run_in_a_new_folder(job))
         finally:  # on a full disk, neither a result nor an error says anything about the student
             need_room(tempfile.gettempdir())
     except DiskFullError as error:
         return job.student, error
     except Exception as error:
         return job.student, RuntimeError(f"{type(error).__name__}: {error}")
+
+
+def _with_what_is_shown(job: GradingJob, runs: Runs) -> Runs:
+    """Fill in `shown`, from a second run that has neither the hidden tests nor the secret.
+
+    An answer can print a test that has run, by `%history` or a cache of its own arguments, and in
+    too many ways to forbid. But it cannot print what its process was never given.
+    """
+    cells = [step for steps in job.notebooks.values() for step in steps]
+    secrets = job.environment.get(SECRET_VARIABLE) or any(c.released is not None for c in cells)
+    notebooks: dict[str, list[CellToRun]] = {}
+    for name, steps in job.notebooks.items():
+        for number, (step, result) in enumerate(zip(steps, runs[name], strict=True)):
+            if not secrets:
+                result.shown = result.outputs
+            elif result.stopped:
+                result.shown = [result.error]  # which is in our own words
+            elif _goes_on_the_page(step, result):
+                notebooks[name] = list(map(_as_released, steps[: number + 1], runs[name]))
+    if notebooks:
+        names = filter(_PRIVATE_VARIABLE.search, [*os.environ, *job.environment])
+        environment = job.environment | dict.fromkeys(names, "")
+        public = _run_in_a_new_folder(replace(job, notebooks=notebooks, environment=environment))
+        for name, results in public.items():
+            for first, second in zip(runs[name], results, strict=False):
+                if not first.stopped and first.error.get("ename") == second.error.get("ename"):
+                    first.shown = second.outputs  # or else it would not explain the mark
+    return runs
+
+
+def _goes_on_the_page(step: CellToRun, result: CellResult) -> bool:
+    """An answer's outputs do, and those of a visible test that was tried and may have failed."""
+    if result.error.get("ename") == "NotImplementedError":
+        return False
+    if step.role != "test":
+        return step.role == "answer" and bool(result.outputs)
+    kinds = {each.get("name", each["output_type"]) for each in result.outputs}
+    may_have_lost = kinds & {"error", "stderr", "execute_result"}
+    return bool(may_have_lost) and not step.reached_hidden_part(result)
+
+
+def _as_released(step: CellToRun, result: CellResult) -> CellToRun:
+    source = step.source if step.released is None else step.released
+    return CellToRun(definitions(source) if result.stopped else source, step.role)
 
 
 def _run_in_a_new_folder(job: GradingJob) -> Runs:
@@ -138,7 +204,7 @@ class _Shell:
             return CellResult([*shown, self._explain("timeout")], line, "timeout")
         return CellResult(outputs, line)
 
-    def _explain(self, reason: str) -> dict[str, Any]:
+    def _explain(self, reason: str) -> Output:
         name, message = {
             "timeout": ("TimeoutError", f"Still running after {self.job.seconds:g} seconds."),
             "memory": ("MemoryError", f"Used more than {self.job.megabytes:,} MB of memory."),

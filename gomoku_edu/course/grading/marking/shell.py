@@ -11,6 +11,7 @@ import json
 import linecache
 import os
 import random
+import re
 import signal
 import sys
 import threading
@@ -34,6 +35,7 @@ MAX_PICTURES = 1_000_000  # characters of pictures and results from one cell
 MAX_OUTPUTS = 200
 KERNEL_MAGICS = ("autosave", "clear", "connect_info", "less", "man", "more")  # they do nothing here
 DEADLINE_VARIABLE = "GOMOKU_EDU_DEADLINE"  # a failed check stops looking for the cause in time
+FROM_COLAB = re.compile(r"google\.colab|/content\b|My ?Drive|drive\.mount|files\.upload")
 
 
 class Outputs:
@@ -136,6 +138,12 @@ class ZMQInteractiveShell(InteractiveShell):
     """IPython with nobody at the keyboard. Code knows a notebook by this name, or by `kernel`."""
 
     kernel = SimpleNamespace()
+    carries_on = False  # after a statement that fails
+
+    async def run_code(self, code_obj: Any, result: Any = None, **options: Any) -> bool:
+        """Run one statement of a cell, and say whether the cell stops there."""
+        failed = await super().run_code(code_obj, result, **options)  # type: ignore[no-untyped-call]
+        return failed and not (self.carries_on and isinstance(result.error_in_exec, Exception))
 
     def showtraceback(self, *args: Any, **kwargs: Any) -> None:
         """Say nothing: `_error` reports it, without quoting a hidden test."""
@@ -177,6 +185,8 @@ class Notebook:
         _divert_to_output_widgets()
         known, line = set(linecache.cache), None
         os.environ[DEADLINE_VARIABLE] = str(time.time() + seconds)
+        # The student's Drive is not here, but the function below its line may not need it.
+        self.shell.carries_on = role in ("answer", "extra") and bool(FROM_COLAB.search(source))
         self.helpers.before(instructors=role in ("test", "given"))
         try:
             signal.signal(signal.SIGINT, signal.default_int_handler)  # the clock may interrupt
@@ -199,7 +209,7 @@ class Notebook:
         return json.dumps([OUTPUTS.items, line])
 
 
-def _new_shell() -> InteractiveShell:
+def _new_shell() -> ZMQInteractiveShell:
     # Libraries know a notebook by the second section.
     config = Config({"HistoryManager": {"enabled": False}, "IPKernelApp": {"parent_appname": ""}})
     shell = ZMQInteractiveShell.instance(

@@ -90,7 +90,7 @@ def _parts(
     said = {name: comment.manual_comment or "" for name, comment in comments.items()}
     parts: dict[str, list[PagePart]] = {}
     for original in handout.originals:
-        if original.is_answer or original.points is not None:
+        if original.name in by_name and (original.is_answer or original.points is not None):
             item = _item(original, by_name[original.name], marks.get(original.name))
             item.comment, grade = said.get(original.name, ""), grades.get(original.name)
             if grade and (grade.auto_score is not None or grade.manual_score is not None):
@@ -111,7 +111,7 @@ def _item(original: Original, cell: Any, mark: Mark | None) -> PagePart:
     item.secret = bool(mark and mark.secret)
     if mark and mark.mistake:
         item.mistake, item.feedback = describe(mark.mistake), mark.feedback
-    if not item.secret and not (mark and mark.mistake == "not-attempted"):
+    if original.is_answer or (mark and mark.shows_outputs):
         item.outputs = list(map(_show, cell.get("outputs", [])))
     for name, forms in cell.get("attachments", {}).items() if original.is_answer else []:
         item.outputs += [_picture(kind[6:], data, name) for kind, data in forms.items()][:1]
@@ -130,8 +130,7 @@ def _show(output: dict[str, Any]) -> Markup:
     if output["output_type"] == "error":
         return _text(re.sub(r"\nMistake: \S+\s*\Z", "", "\n".join(output["traceback"])))
     if output["output_type"] == "stream":
-        warning = "Writing to stderr fails a test.\n" if output["name"] == "stderr" else ""
-        return _text(warning + output["text"])
+        return _text(output["text"])
     data = output["data"]
     if "ge-report" in data.get("text/html", "")[:30]:
         return _report(data["text/html"])
