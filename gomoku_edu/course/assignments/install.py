@@ -9,8 +9,9 @@ from pathlib import Path
 from gomoku_edu.course.assignments.handouts import is_released, release, with_own_markers
 from gomoku_edu.course.assignments.seeds import SECRET_FILE
 from gomoku_edu.course.assignments.wheel import write_student_wheel
-from gomoku_edu.course.grading.course import CONFIG_FILE, Course, is_ours
+from gomoku_edu.course.grading.course import CONFIG_FILE, Course
 from gomoku_edu.course.grading.disk import alone_in, need_room, read_json, save, writing_in
+from gomoku_edu.course.grading.exporters import register
 
 SOURCES = Path(__file__).parent / "source"
 TEMPLATE = "template"
@@ -28,7 +29,7 @@ c.OverwriteCells.add_missing_cells = True
 def set_up_course(folder: Path, new: str | None = None) -> int:
     """Add what the folder lacks, and bring the student versions up to date.
 
-    With `new`, add an assignment of that name from the template, in place of the four.
+    With `new`, add only the assignment of that name: one of the four, or else the template.
     """
     if new is not None and not re.fullmatch(r"[A-Za-z0-9][\w-]{0,60}", new):
         raise ValueError(f"Cannot name an assignment {new!r}. Use letters, digits, - and _.")
@@ -59,10 +60,16 @@ def _add_what_is_missing(folder: Path, new: str | None) -> Course:
     _add(folder / SECRET_FILE, f"{secrets.token_hex(16)}\n", mode=0o600)
     course.folder("submitted", ".").mkdir(parents=True, exist_ok=True)
     course.mend_gradebook()
-    four = {path.stem: path.stem for path in sorted(SOURCES.glob("gomoku*.ipynb"))}
-    for name, original in ({new: TEMPLATE} if new else four).items():
+    register(course)
+    four = [path.stem for path in sorted(SOURCES.glob("gomoku*.ipynb"))]
+    wanted = [new] if new else four
+    in_use = set(filter(course.is_in_our_care, course.assignment_names()))
+    if not new and in_use and in_use.isdisjoint(four):
+        print(f"This course has only its own assignments. --new also adds: {', '.join(four)}.")
+        wanted = []
+    for name in wanted:
         if name not in course.assignment_names():
-            notebook = read_json(SOURCES / f"{original}.ipynb")
+            notebook = read_json(SOURCES / f"{name if name in four else TEMPLATE}.ipynb")
             for cell in notebook["cells"]:  # so that nbgrader's own command strips them too
                 cell["source"] = with_own_markers("".join(cell["source"]), course).splitlines(True)
             text = json.dumps(notebook, indent=1, ensure_ascii=False) + "\n"
@@ -71,7 +78,7 @@ def _add_what_is_missing(folder: Path, new: str | None) -> Course:
 
 
 def _bring_up_to_date(course: Course, name: str) -> bool:
-    if not any(map(is_ours, course.folder("source", name).glob("*.ipynb"))):
+    if not course.is_in_our_care(name):
         return True
     if not is_released(course, name) and (problem := release(course, name)):
         print(f"{name}: no student version was made. {problem}", file=sys.stderr)

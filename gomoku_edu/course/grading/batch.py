@@ -23,6 +23,7 @@ from gomoku_edu.course.assignments.seeds import (
 from gomoku_edu.course.grading.course import QUIET, Assignment, Course
 from gomoku_edu.course.grading.disk import DiskFullError, alone_in, need_room, writing_in
 from gomoku_edu.course.grading.enrolment import Enrolment, enrol
+from gomoku_edu.course.grading.exporters import register
 from gomoku_edu.course.grading.marking import running
 from gomoku_edu.course.grading.marking.marks import Script, fingerprint
 from gomoku_edu.course.grading.marking.running import GradingJob, Runs, run_job
@@ -80,6 +81,8 @@ def grade_class(folder: Path, wanted: str, options: Options) -> int:
         if options.dry_run:
             preview(ledger, enrolment, upload)
             return 0
+        if course.has_ours(name):
+            register(course)
         batch = Batch(ledger, assignment, enrolment, environment, options)
         running.STOP.clear()
         try:
