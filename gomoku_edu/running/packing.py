@@ -13,7 +13,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from types import CodeType, FunctionType, MethodType, ModuleType
+from types import CodeType, FunctionType, ModuleType
 from typing import Any, NoReturn
 
 import cloudpickle
@@ -128,8 +128,6 @@ class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
             return functools.partial(bars.tqdm, disable=True), ()  # nobody watches a check's bar
         if _is_a_log(thing):
             return io.StringIO, ()
-        if isinstance(thing, MethodType) and _is_a_log(thing.__self__):
-            return getattr, (thing.__self__, thing.__name__)
         return self._reduce_or_leave(thing)
 
     def _copy_if_the_users(self, module: ModuleType | None) -> None:

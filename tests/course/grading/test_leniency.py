@@ -72,8 +72,8 @@ def test_the_upload_has_their_marks(course):
 def test_a_check_can_copy_code_that_holds_on_to_stderr(tmp_path):
     assert main(["assignments", str(tmp_path), "--new", "own"]) == 0
     answers = solutions(tmp_path, "own")
-    noisy = answers["star-answer"].replace("### BEGIN", "say('x')  #")
-    answers |= {"star-answer": f"from sys import stderr\nsay = stderr.write\n{noisy}"}
+    noisy = answers["star-answer"].replace("### BEGIN", "stderr.write('x')  #")
+    answers |= {"star-answer": f"from sys import stderr\n{noisy}"}
     answers |= {"student-id": "student_id = 'one'"}
     hand_in(tmp_path, "one", filled_in(tmp_path, "own", answers), "own")
     assert uploaded(tmp_path, ["one"], assignment="own") == {"one": "8"}
