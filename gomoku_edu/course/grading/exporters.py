@@ -25,10 +25,11 @@ class Feedback(HTMLExporter):
     def __init__(self, **options: Any) -> None:
         for folder, notebooks in options["parent"].assignments.items():
             if any(is_ours(Path(notebook)) for notebook in notebooks):
-                options["parent"].log.error(
-                    message := "No feedback was made, as nbgrader's pages would show the hidden "
-                    f"tests. For pages that do not, run: gomoku-edu grade {Path(folder).name}"
+                message = (  # in short lines, for the Formgrader's narrow box
+                    "No feedback was made: it would show the hidden tests.\n"
+                    f"For safe pages, run: gomoku-edu grade {Path(folder).name}"
                 )
+                options["parent"].log.error(message)
                 raise NbGraderException(message)
         super().__init__(**options)  # type: ignore[no-untyped-call]
 

@@ -14,12 +14,13 @@ from typing import Any, TextIO
 
 FIRST_CELL = (
     "# Added for grading: logs, warnings and Colab's commands cost no marks.\n"
-    f"__import__('importlib').import_module('{__name__}').begin(get_ipython())"
+    f"from {__name__} import be_lenient\n"
+    "be_lenient(get_ipython())"
 )
 _MESSENGERS = ("logging", "warnings", "_py_warnings")
 
 
-def begin(shell: Any) -> None:
+def be_lenient(shell: Any) -> None:
     sys.stderr = Stderr(sys.stderr, sys.stdout, shell.user_ns)
     shell.ast_transformers.append(WithoutColab())
 
