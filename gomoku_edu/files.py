@@ -2,6 +2,8 @@
 
 import os
 import re
+from contextlib import suppress
+from importlib.util import decode_source
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +28,18 @@ def decode(data: bytes) -> str:
     if tuple(map(int, chardet.__version__.split(".")[:2])) < (7, 7):  # as in Colab
         options = {}
     return tidy(data.decode(chardet.detect(data, **options)["encoding"] or "utf-8", "replace"))
+
+
+def as_python(data: bytes) -> bytes:
+    """A .py file in an encoding that Python reads. Notepad and PowerShell also save in others.
+
+    >>> as_python("# coding: utf-16\\r\\nx = 1".encode("utf-16"))
+    b'# coding: utf-8\\nx = 1'
+    """
+    with suppress(SyntaxError, ValueError):
+        if "\0" not in decode_source(data):
+            return data
+    return re.sub(r"(?m)^(#.*coding[:=] *)[-\w.]+", r"\1utf-8", decode(data)).encode()
 
 
 def tidy(text: str) -> str:

@@ -53,11 +53,10 @@ class BotHost(GameListener):
         except BaseException as error:
             return None, _describe(error).encode(errors="replace").decode()
 
-    def run_file(self, source: bytes, path: str) -> list[str]:
-        """Run a .py file, and list the bots in it."""
+    def run_file(self, source: bytes, name: str) -> list[str]:
+        """Run a .py file as if it lay in the working folder, and list the bots in it."""
         module = sys.modules["tournament_bot"] = ModuleType("tournament_bot")
-        module.__file__ = path
-        sys.path.append(str(Path(path).parent))
+        module.__file__ = path = str(Path.cwd() / name)
         exec(compile(source, path, "exec"), vars(module))
         self.names = vars(module)
         if callable(self.names.get("bot")):
@@ -66,7 +65,8 @@ class BotHost(GameListener):
 
     def seed(self, seed: int, search_path: list[str]) -> None:
         random.seed(seed)
-        sys.path += [folder for folder in search_path if folder not in sys.path]
+        # Its own helper.py comes before the instructor's, but its random.py after Python's.
+        sys.path[:] = dict.fromkeys([*sys.path, str(Path.cwd()), *search_path])
 
     def create(self, maker: bytes | str, me: Player, start: bytes) -> None:
         """Make the bot from a pickled class or function, or from one that `run_file` listed."""

@@ -10,24 +10,17 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
+from gomoku_edu.files import as_python
+from gomoku_edu.running import platform
 from gomoku_edu.running.guest import Room
 
-DEPTH = 12  # so many `..` in a row still lead to a folder of the guest's own
+DEPTH = 8  # so many `..` in a row still lead to a folder of the guest's own
 NO_ROOM = {errno.ENOSPC, errno.EFBIG, getattr(errno, "EDQUOT", errno.ENOSPC)}
 
-_IN_THE_HOME = {
-    "HOME": "",
-    "USERPROFILE": "",
-    "APPDATA": "AppData/Roaming",
-    "LOCALAPPDATA": "AppData/Local",
-    "XDG_CACHE_HOME": ".cache",
-    "XDG_CONFIG_HOME": ".config",
-    "XDG_DATA_HOME": ".local/share",
-    "XDG_STATE_HOME": ".local/state",
-    "XDG_RUNTIME_DIR": ".cache",
-    "IPYTHONDIR": ".ipython",
-    "MPLCONFIGDIR": ".matplotlib",
-}
+_HOMES = [
+    "HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA", "IPYTHONDIR",
+    "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME", "XDG_RUNTIME_DIR",
+]  # fmt: skip
 
 
 @contextmanager
@@ -37,8 +30,9 @@ def with_own_home(room: Room, files: Mapping[str, bytes]) -> Iterator[Room]:
         root = Path(name).resolve()
         work = root.joinpath(*"_" * DEPTH, "work")
         environment = {**room.environment, **_make_folders(root, work)}
-        _write(_font_lists(), Path(environment["MPLCONFIGDIR"]))
-        _write(files, work)
+        if not platform.IN_BROWSER:  # there, a guest uses our own matplotlib
+            write_files(_font_lists(), Path(environment["MPLCONFIGDIR"]))
+        write_files(files, work)
         try:
             yield replace(room, folder=work, environment=environment)
         finally:
@@ -49,7 +43,8 @@ def with_own_home(room: Room, files: Mapping[str, bytes]) -> Iterator[Room]:
 def _make_folders(root: Path, work: Path) -> dict[str, str]:
     """Make them, and give the variables that lead to them."""
     home = work.with_name("home")
-    folders = {name: home / inside for name, inside in _IN_THE_HOME.items()} | {"PWD": work}
+    folders = dict.fromkeys(_HOMES, home) | {"PWD": work}
+    folders |= dict.fromkeys(["XDG_CACHE_HOME", "MPLCONFIGDIR"], home / ".cache")
     # This one is not deep, as multiprocessing puts sockets there, whose paths must be short.
     folders |= dict.fromkeys(["TMPDIR", "TEMP", "TMP"], root / "tmp")
     for folder in dict.fromkeys(folders.values()):
@@ -57,15 +52,16 @@ def _make_folders(root: Path, work: Path) -> dict[str, str]:
     return {name: str(folder) for name, folder in folders.items()} | {
         "HOMEDRIVE": home.drive,
         "HOMEPATH": str(home).removeprefix(home.drive),
-        "PYTHONUSERBASE": site.getuserbase(),  # `pip install --user` went to the real home
+        "PYTHONUSERBASE": site.getuserbase() or "",  # `pip install --user` used the real home
     }
 
 
-def _write(files: Mapping[str, bytes], folder: Path) -> None:
+def write_files(files: Mapping[str, bytes], folder: Path) -> None:
+    """Write them by their names inside the folder, with each module fit to be imported."""
     for name, content in files.items():
         try:
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            (folder / name).write_bytes(content)
+            (folder / name).write_bytes(as_python(content) if name.endswith(".py") else content)
         except OSError as error:
             if error.errno in NO_ROOM:  # any other is a name that this computer does not allow
                 raise

@@ -1,7 +1,7 @@
 """A guest inside this process, for a Python that can start no other.
 
-It works on copies, with its own printing, random numbers and search path. What it does to a
-module that both sides import, such as `math`, is not undone.
+It works on copies, with its own printing, random numbers, folder and search path. What it does
+to a module that both sides import, such as `math`, is not undone.
 """
 
 import builtins
@@ -11,8 +11,9 @@ import pickle
 import pkgutil
 import random
 import sys
+import tempfile
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, chdir, contextmanager
 from typing import Any, NoReturn
 
 from gomoku_edu.running import platform
@@ -42,6 +43,9 @@ class LocalGuest(Guest):
             (builtins, "input"): _nobody_types,
             (os, "_exit"): self._exited,
         }
+        if room.environment:
+            self._own[os, "environ"] = {**os.environ, **room.environment}
+            self._own[tempfile, "tempdir"] = None  # so that it looks at the environment again
         self._guest = pkgutil.resolve_name(kind)()
 
     def ask_each(self, clock: Clock, method: str, *arguments: Any) -> Iterator[Any]:
@@ -97,6 +101,8 @@ class LocalGuest(Guest):
             for name, module in self._modules.items():
                 sys.modules.setdefault(name, module)
             with classes_apart(self._classes), ExitStack() as cleanup:
+                if self.room.folder:
+                    cleanup.enter_context(chdir(self.room.folder))
                 cleanups.append(cleanup)
                 cleanup.callback(cleanups.pop)
                 yield

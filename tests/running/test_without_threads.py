@@ -4,7 +4,9 @@ import asyncio
 import builtins
 import random
 import sys
+import tempfile
 import threading
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -156,3 +158,20 @@ def test_in_colab_work_runs_in_the_main_thread_after_the_cell(monkeypatch):
     assert enabled and log == []
     shell.events.trigger("post_execute")
     assert log == [threading.main_thread()] * 2000 and not shell.events.callbacks["post_execute"]
+
+
+def test_a_bot_has_its_own_folder_and_home(in_browser, tmp_path, monkeypatch):
+    class Scribbler(DumbAI):
+        def __init__(self, me):
+            super().__init__(me)
+            for folder in (".", Path.home(), tempfile.gettempdir()):
+                Path(folder, "notes.txt").touch(exist_ok=False)
+            Path("book.txt").write_text(Path("book.txt").read_text() + " and mine")
+
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("HOME", str(tmp_path))
+    (tmp_path / "book.txt").write_text("yours")
+    result = tournament([Scribbler] * 2, size=3, win_length=3, openings=[""], progress=False)
+    assert [game.forfeit for game in result.games] == ["", ""]
+    assert Path.cwd() == Path.home() == tmp_path
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["yours"]

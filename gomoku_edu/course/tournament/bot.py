@@ -1,8 +1,11 @@
 """The referee's end of a bot: its clock, and what it forfeits for."""
 
+from collections.abc import Mapping
+from contextlib import ExitStack
 from typing import Any, Self
 
 from gomoku_edu.running.guest import MEGABYTE, Clock, Halted, Room, start
+from gomoku_edu.running.home import with_own_home
 
 GRACE = 0.25  # seconds over the limit, so that a bot may aim at the limit itself
 ROOM = Room(environment={"PYTHONUTF8": "1"})
@@ -13,14 +16,20 @@ class Forfeit(Exception):
 
 
 class Bot:
-    """One bot in one game. Use it in a `with`, which ends it."""
+    """One bot in one game, in a new folder that holds `files`. Use it in a `with`."""
+
+    def __init__(self, files: Mapping[str, bytes]) -> None:
+        self._files = files
 
     def __enter__(self) -> Self:
-        self._guest = start("gomoku_edu.running.bot_host:BotHost", ROOM)
+        with ExitStack() as cleanup:
+            room = cleanup.enter_context(with_own_home(ROOM, self._files))
+            self._guest = cleanup.enter_context(start("gomoku_edu.running.bot_host:BotHost", room))
+            self._cleanup = cleanup.pop_all()
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._guest.close()
+        self._cleanup.close()
 
     def ask(self, method: str, *arguments: object, seconds: float) -> Any:
         """Call a method of the bot's `BotHost`, and return its answer or raise Forfeit."""

@@ -2,16 +2,19 @@
 
 import inspect
 import os
+import re
 import sys
 import warnings
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from gomoku_edu.course.pool import run_all
+from gomoku_edu.course.tournament.belongings import OWN_FOLDER, Belongings
 from gomoku_edu.course.tournament.bot import Bot, Forfeit
+from gomoku_edu.files import as_python
 from gomoku_edu.players.controller import Controller
 from gomoku_edu.rules.player import Player
 from gomoku_edu.running.packing import pack
@@ -21,30 +24,41 @@ LOADING_SECONDS = 10  # to run a bot's file, and again for its __init__
 
 @dataclass(frozen=True)
 class Entrant:
-    """A bot. It carries its own code, as a cluster's workers may not share our disk."""
+    """A bot. It carries its code and its files, as a cluster's workers may not share our disk."""
 
     name: str
     maker: bytes | str = ""  # a pickled class or function, or the name of one in the file
     file: tuple[bytes, str] | None = None  # its source and its path
     fault: str = ""  # why the file cannot be run
+    files: dict[str, bytes] = field(default_factory=dict)  # for its working folder
 
     def load(self, process: Bot, seed: int, search_path: list[str]) -> list[str]:
         """Run the file, if there is one, and list the bots in it."""
         process.ask("seed", seed, search_path, seconds=LOADING_SECONDS)
         if self.file is None:
             return []
-        return list(process.ask("run_file", *self.file, seconds=LOADING_SECONDS))
+        source, name = self.file[0], Path(self.file[1]).name
+        return list(process.ask("run_file", source, name, seconds=LOADING_SECONDS))
+
+
+def search_path() -> list[str]:
+    """Where we import from, in words that mean the same in a bot's folder."""
+    return [str(Path(folder).absolute()) for folder in sys.path]
 
 
 def gather(bots: Any, *, workers: int | None, client: Any) -> list[Entrant]:
     """The entrants, in the order given, each with a name of its own."""
-    given = _named(bots)
-    files = [(number, each, sys.path) for number, each in enumerate(given) if each.file]
+    belongings = Belongings()
+    given = [_with_files(each, belongings) for each in _named(bots)]
+    files = [(number, each, search_path()) for number, each in enumerate(given) if each.file]
     found = dict(run_all(_look_inside, files, workers=workers, client=client)) if files else {}
     entrants = []
     for number, entrant in enumerate(given):
-        entrants += found.get(number, [entrant])
-        if entrant.file and not found[number]:
+        inside = found.get(number, [entrant])
+        if inside and inside[0].fault and _is_a_helper(entrant, given):
+            inside = []  # a part of a package, for one, cannot be run alone
+        entrants += inside
+        if entrant.file and not inside:
             warnings.warn(
                 f"{entrant.file[1]} is left out, as it has no bot. Define a Controller subclass "
                 "that needs only `me`, or write `bot = ...` to name a class or a function.",
@@ -56,6 +70,28 @@ def gather(bots: Any, *, workers: int | None, client: Any) -> list[Entrant]:
             "Give a list of classes or .py files, like [SmartAI, RandomAI]."
         )
     return _told_apart(entrants)
+
+
+def _with_files(entrant: Entrant, belongings: Belongings) -> Entrant:
+    if entrant.file:
+        source, path = entrant.file[0], Path(entrant.file[1])
+        return replace(entrant, files={path.name: source} | belongings.of_file(path, source))
+    if isinstance(entrant.maker, bytes):
+        return replace(entrant, files=belongings.of_pickle(entrant.maker))
+    return entrant
+
+
+def _is_a_helper(entrant: Entrant, everyone: list[Entrant]) -> bool:
+    """Does another of the files import this one, or the package that it is in?"""
+    for other in everyone:
+        if entrant.file and other.file and other is not entrant:
+            path, folder = Path(entrant.file[1]), Path(other.file[1]).parent
+            if path.is_relative_to(folder):
+                module = os.fsencode(path.relative_to(folder).with_suffix("").parts[0])
+                line = rb"^\s*(from|import( .*,)?) +%b\b" % re.escape(module)
+                if re.search(line, other.file[0], re.MULTILINE):
+                    return True
+    return False
 
 
 def _named(bots: Any) -> list[Entrant]:
@@ -91,6 +127,7 @@ def _entrants(bot: Any, name: str) -> list[Entrant]:
         nearby = [*path.glob("*"), *path.glob("*/*")]  # no deeper: an environment may be there
         inside = (file.relative_to(path) for file in nearby if _is_python(file))
         files = sorted(f for f in inside if not any(part[0] in "._" for part in f.parts))
+        files = [file for file in files if file.parent.suffix != OWN_FOLDER]
         return [_from_file(path / f, Path(name, f.with_suffix("")).as_posix()) for f in files]
     if not path.exists():
         raise FileNotFoundError(f"There is no file or folder {path}. Check the name.")
@@ -105,7 +142,7 @@ def _is_python(path: Path) -> bool:
 
 def _from_file(path: Path, name: str) -> Entrant:
     try:
-        return Entrant(name, file=(path.read_bytes(), str(path)))
+        return Entrant(name, file=(as_python(path.read_bytes()), str(path)))
     except OSError as error:
         return Entrant(name, fault=f"could not be read: {error.strerror}")
 
@@ -129,7 +166,7 @@ def _check_maker(bot: Any) -> None:
 
 def _look_inside(job: tuple[int, Entrant, list[str]]) -> tuple[int, list[Entrant]]:
     number, entrant, search_path = job
-    with Bot() as process:
+    with Bot(entrant.files) as process:
         try:
             makers = entrant.load(process, 0, search_path)
         except Forfeit as fault:

@@ -74,7 +74,7 @@ def _start_bot(bot: Entrant, player: Player, pairing: Pairing, cleanup: ExitStac
     """Start a bot. None of this is on its clock."""
     if bot.fault:
         raise Forfeit(bot.fault)
-    process = cleanup.enter_context(Bot())
+    process = cleanup.enter_context(Bot(bot.files))
     try:
         bot.load(process, 2 * pairing.seed + (player is Player.O), pairing.search_path)
         process.ask("create", bot.maker, player, pairing.packed_start, seconds=LOADING_SECONDS)

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from gomoku_edu.course.pool import run_all
-from gomoku_edu.course.tournament.entrants import Entrant, gather
+from gomoku_edu.course.tournament.entrants import Entrant, gather, search_path
 from gomoku_edu.course.tournament.openings import Opening, choose_openings
 from gomoku_edu.course.tournament.referee import Pairing, play_game
 from gomoku_edu.course.tournament.result import TournamentResult
@@ -94,13 +94,13 @@ def _pairings(
     seed: int,
     cancelled: threading.Event | None,
 ) -> Iterator[Pairing]:
-    number, start = 0, pack(openings[0].start)
+    number, start, folders = 0, pack(openings[0].start), search_path()
     for first, second in combinations(entrants, 2):
         for which, opening in enumerate(openings):
             for x, o in ((first, second), (second, first)):
                 # Seeded by the names, so that a late entry changes no one else's games.
                 luck = zlib.crc32(repr((seed, which, x.name, o.name)).encode())
-                yield Pairing(number, x, o, opening, start, seconds, luck, sys.path, cancelled)
+                yield Pairing(number, x, o, opening, start, seconds, luck, folders, cancelled)
                 number += 1
 
 

@@ -14,7 +14,7 @@ from gomoku_edu.course.grading.enrolment import Enrolment
 from gomoku_edu.course.grading.lateness import NO_ZONE
 from gomoku_edu.course.grading.marking.marks import GIVEN_CELL_FAILED
 from gomoku_edu.course.grading.marking.mistakes import describe
-from gomoku_edu.course.grading.results.bots import collect_bot
+from gomoku_edu.course.grading.results.bots import collect_bot, remove_bot
 from gomoku_edu.course.grading.results.ledger import Ledger, Result
 from gomoku_edu.course.grading.results.pages import write_pages
 from gomoku_edu.course.grading.results.upload import Upload
@@ -81,6 +81,7 @@ class _GradebookEntries:
         folder: Path,
     ) -> None:
         self.ledger, self.assignment, self.failures = ledger, assignment, failures
+        self.enrolment = enrolment
         self.roster, self.found, self.folder = enrolment.students, enrolment.found, folder
         self.statuses = enrolment.statuses
         self.earlier, self.columns = ledger.students(), _question_columns(assignment)
@@ -123,7 +124,7 @@ class _GradebookEntries:
         pages = self.ledger.course.folder("feedback", self.assignment.name, id)
         for handout in self.assignment.handouts:
             (pages / f"{handout.name}.html").unlink(missing_ok=True)
-        (self.folder / "bots" / f"{id}.py").unlink(missing_ok=True)
+        remove_bot(self.folder / "bots", id)
 
     def _add_marks(self, entry: Entry, student: Student, result: Result | None) -> None:
         if result and any(name not in result.marks.get(book, {}) for book, name in self.columns):
@@ -142,7 +143,7 @@ class _GradebookEntries:
             try:
                 write_pages(self.ledger, self.assignment, student, submission, result)
                 bots = self.folder / "bots"
-                entry.notes += collect_bot(self.ledger, self.assignment, student.id, result, bots)
+                entry.notes += collect_bot(self.ledger, self.enrolment, student.id, result, bots)
             except DiskFullError:
                 raise
             except (OSError, ValueError) as error:

@@ -92,6 +92,8 @@ def _changes(node: ast.AST) -> Iterator[str]:
             yield name
         case ast.Attribute(owner, _, ast.Store()) | ast.Subscript(owner, _, ast.Store()):
             yield from _root(owner)
+        case ast.Expr(ast.Call(ast.Attribute(ast.Attribute(ast.Name("sys"), "path")))):
+            yield "*"  # any import may need it
         case ast.Expr(ast.Call(ast.Attribute(owner))):  # such as TABLE.append(...)
             yield from _root(owner)
         case ast.comprehension():
