@@ -9,6 +9,8 @@ PARTICIPANT = re.compile(r"\D+?(\d+)")
 _BLACKBOARD_COLUMN = re.compile(r"\|\d+$")
 _BRACKETED = re.compile(r"(.+?) ?[(\uff08](\D+)[)\uff09]")
 _STATUS = re.compile(r"stat(us|ut|o)|esta(do|t)|état|статус")
+# For a worksheet that has lost some columns, and so its shape.
+_GERMAN = {"bewertung": "grade", "bestwertung": "maximumgrade", "skala": "scale"}
 
 
 def has_a_platforms_shape(heading: Row) -> bool:
@@ -21,7 +23,6 @@ def english_keys(table: CsvFile) -> list[str]:
         return ["id"]
     keys, body = table.heading.keys, table.body
     columns = [[row[place] for row in body] for place in range(len(keys))]
-    found = {"bewertung": "grade", "bestwertung": "maximumgrade"}
     places = {}
     if (modified := _last_modified(table.heading)) and any(map(PARTICIPANT.fullmatch, columns[0])):
         if "identifier" not in keys:
@@ -29,7 +30,7 @@ def english_keys(table: CsvFile) -> list[str]:
     elif (first := _first_of_blackboard(table.heading)) > 2 and "username" not in keys:
         places = {0: "lastname", 1: "firstname", 2: "username"} if _are_ids(columns[2]) else {}
         places |= {3: "studentid"} if places and first > 3 and _are_ids(columns[3]) else {}
-    return [places.get(place, found.get(key, key)) for place, key in enumerate(keys)]
+    return [places.get(place, _GERMAN.get(key, key)) for place, key in enumerate(keys)]
 
 
 def _first_of_blackboard(heading: Row) -> int:

@@ -177,8 +177,9 @@ def _students(table: CsvFile, keys: list[str], platform: str) -> list[Student]:
 
 
 def _why_no_ids(table: CsvFile) -> str:
-    moodle = any(_PARTICIPANT.fullmatch(row[0]) for row in table.rows)
-    if moodle or any(re.search(r'\|\d+"?$', row.text.strip()) for row in table.rows):
+    cells = [value for row in table.rows for value in row.values]
+    moodle = any(map(_PARTICIPANT.fullmatch, cells))
+    if moodle or any(re.search(r"\] *\|\d+", row.text) for row in table.rows):
         platform = "Moodle" if moodle else "Blackboard"
         return (
             f"it seems to be from {platform}, in another language, and its columns are not the "

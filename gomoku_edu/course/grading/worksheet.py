@@ -9,6 +9,7 @@ from gomoku_edu.course.grading.lateness import HandIn
 # Every language puts "(not submitted)" after its word for a draft.
 _DRAFT = re.compile(r"[(\uff08]|^draft|^entwurf", re.IGNORECASE)
 _REOPENED = re.compile(r"reopen|erneut|r[ée]?ouvert|re-?abi?ert|heropend|riapert", re.IGNORECASE)
+_LATE = re.compile(r"[^:]*(\d|\blate\b|spät)[^:]*")  # a date has a colon before it
 _NO = re.compile(r"n|н[еі]|ei|hay|tidak|όχι|いいえ|否|아니", re.IGNORECASE)
 
 
@@ -26,7 +27,7 @@ def read_status(cells: dict[str, str]) -> Status:
     1:00:00
     """
     state, *remarks = cells.get("status", "").split(" - ")
-    late = next((text for text in remarks if re.fullmatch(r"[^:]*\d[^:]*", text)), "")
+    late = next((text for text in remarks if _LATE.fullmatch(text)), "")
     doubt = ""
     if _DRAFT.search(state):
         doubt = f"A draft on Moodle, which was never submitted: {state}."

@@ -3,7 +3,7 @@
 import zipfile
 
 import pytest
-from classroom import QUIZ, RIGHT, cell, gradebook, quiz, read, write
+from classroom import QUIZ, RIGHT, cell, database, gradebook, quiz, read, write
 from exports import as_csv, canvas_export, on_canvas, run, uploaded
 
 from gomoku_edu.course.assignments.handouts import release
@@ -19,6 +19,18 @@ def test_a_link_or_an_unreadable_file_takes_no_mark_away(course, capsys):
     assert run(course, download, canvas_export(s1="20", s2="", s3="20", s4="", s5="")) == 0
     assert uploaded(course) == ["20", "", "20", "0", "15"]
     assert "s1 (0), s2 (0). A link or text" in capsys.readouterr().out
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("again", ["s1pupil_101_link.html", on_canvas("s1")])
+def test_an_essays_mark_alone_does_not_replace_the_total_of_earlier_work(course, again):
+    run(course, {on_canvas("s1"): quiz(course)}, canvas_export(s1=""))
+    with database(course) as book:
+        book.find_grade("essay", "quiz", "quiz", "s1").manual_score = 10
+        book.db.commit()
+    run(course, {on_canvas("s1"): quiz(course)}, canvas_export(s1=""))
+    run(course, {again: ""}, canvas_export(s1="25.00"))
+    assert uploaded(course) == ["25.00"]
 
 
 @pytest.mark.slow
@@ -108,7 +120,7 @@ def test_blackboard_in_another_language(course, capsys, word, headings, points, 
     assert not receipt or "Matched by" not in capsys.readouterr().out
 
 
-def test_an_export_of_no_usual_shape_names_the_language(course, capsys):
-    export = "Naam\tTaak [Punten: 5] |7\nA B\t\n"
+@pytest.mark.parametrize("export", ["Naam\tTaak [Punten: 5] |7\nA B\t", "T [P: 5] |7,Naam\n3,A B"])
+def test_an_export_of_no_usual_shape_names_the_language(course, capsys, export):
     assert run(course, {"s1.ipynb": quiz(course)}, export) == 1
     assert "Set your language in Blackboard to English" in capsys.readouterr().err

@@ -65,7 +65,7 @@ class Upload:
         if not column:
             why = f"no one column is plainly for {name}."
             if self.enrolment.roster and self.enrolment.roster.platform == "Moodle":
-                why = f"the worksheet seems to be for another assignment than {name}."
+                why = "the worksheet is for another assignment, or no file names anyone in it."
             which = f"Export again, or choose with --column, from: {'; '.join(self.choices)}"
             return [f"No marks to upload yet: {why} {which}"] * bool(self.choices)
         if not column.numeric:
@@ -102,12 +102,14 @@ class Upload:
 
     def _doubt(self, id: str, rows: Rows) -> str:
         """Why this total may not be the student's mark."""
-        if _is_unread(rows[id]):
-            if id in self.enrolment.found and self.enrolment.found[id].is_text:
+        row, there, found = rows[id], self.there.get(id, 0), self.enrolment.found.get(id)
+        if row["status"] == "unreadable":
+            unmarked = not row["total"] or row["to mark"]  # a person may have marked it even so
+            if unmarked and found and found.is_text:
                 return "A link or text was handed in, and no file. Mark it on the platform."
-            if self.there.get(id):
+            if isinstance(there, str) or there > round(row["total"] * self.factor, 2):
                 return "The work cannot be read, so the platform's mark stays."
-            if len(rows) > 1 and all(map(_is_unread, rows.values())):
+            if unmarked and len(rows) > 1 and all(r["status"] != "graded" for r in rows.values()):
                 return "Nobody's work could be read. Is it another assignment's download?"
         return self.enrolment.doubts.get(id, "")
 
@@ -199,11 +201,6 @@ class Upload:
         path = folder / f"{next(iter(owed.values())).platform.lower()}-feedback.zip"
         save(path, packed.getvalue())
         return path
-
-
-def _is_unread(row: dict[str, Any]) -> bool:
-    """Unless a person has marked it even so."""
-    return bool(row["status"] == "unreadable" and not row["total"])
 
 
 def _marks_in(roster: Roster, column: Column, enrolment: Enrolment) -> dict[str, float | str]:

@@ -49,8 +49,8 @@ def _mentions(source: str) -> Iterator[str]:
             case ast.ImportFrom(module, names, level):
                 dotted = (f"{module or ''}.{alias.name}".strip(".*") for alias in names)
                 yield from (path for name in dotted for path in _module(name, level > 0))
-            case ast.Call(function, [ast.Constant(str(name)), *_]) if name.isidentifier():
-                yield from _module(name) if "import" in ast.unparse(function) else ()
+            case ast.Call(ast.Name(called) | ast.Attribute(_, called), [ast.Constant(str(name))]):
+                yield from _module(name) if called in ("import_module", "__import__") else ()
             case ast.Constant(str(text)):
                 yield _file(text)
             case ast.JoinedStr(parts):

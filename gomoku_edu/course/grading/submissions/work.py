@@ -138,11 +138,12 @@ def _consider_notebook(
     except UNREADABLE as error:
         work.notes.append(f"Cannot read {file.name}: {getattr(error, 'strerror', None) or error}.")
         return
-    foreign, used = any(cell.name for cell in cells) or len(handouts) > 1, False
+    labelled, used = any(cell.name for cell in cells), False
+    names = [*map(stem, [file.name] if labelled else earlier_names(file.name))]
     for handout, originals in handouts.items():
         known, answered = _likeness(cells, originals)
-        named = handout in map(stem, earlier_names(file.name))
-        if known or named or not foreign:
+        named = handout == next((name for name in names if name in handouts), "")
+        if known or named or not (labelled or len(handouts) > 1):
             used = True
             choices[handout].append(_Choice(file, cells, rescued, named, known, answered))
     if not used:
