@@ -182,9 +182,11 @@ class Batch:
 
     def _course_files(self, work: Work) -> dict[str, bytes]:
         """The instructor's files replace the student's, except those meant to be edited."""
-        config = self.ledger.course.config.Autograde.get("exclude_overwriting", {})
-        theirs = set(config.get(self.assignment.name, [])) & set(work.files)
-        return {name: data for name, data in self.assignment.files.items() if name not in theirs}
+        return {
+            name: data
+            for name, data in self.assignment.files.items()
+            if name in self.enrolment.given or name not in work.files
+        }
 
     def _environment_of(self, student: str) -> dict[str, str]:
         aliases = "\n".join(self.enrolment.aliases(student))
