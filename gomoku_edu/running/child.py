@@ -51,7 +51,7 @@ class Child:
         threading.Thread(target=self._listen, daemon=True).start()
         cleanups.append(ExitStack())
         self._replies.write(b"\n" + HELLO)
-        self._reply("return", None)
+        self._reply("return", os.getpid())  # on Windows, the parent knows only a launcher's
         while True:
             method, arguments, seconds = self._inbox.get()
             # This timer needs no help from Python, so it ends even an orphan stuck in C.
@@ -64,7 +64,10 @@ class Child:
     def _listen(self) -> None:
         with suppress(Exception):
             while (request := receive(self._requests)) != "where":
-                if request != "interrupt":
+                if request == "ping":
+                    with self._sending:
+                        send(self._replies, ("pong", sum(os.times()[2:4]), ""))
+                elif request != "interrupt":
                     self._inbox.put(request)
                 elif sys.platform == "win32":
                     signal.raise_signal(signal.SIGINT)

@@ -3,7 +3,6 @@
 import os
 import queue
 import shutil
-import signal
 import subprocess
 import sys
 import threading
@@ -13,13 +12,11 @@ from contextlib import nullcontext, suppress
 from pathlib import Path
 from typing import IO, Any
 
-import psutil
-
 from gomoku_edu.running.child import HELLO, receive, send
+from gomoku_edu.running.family import TICK, Family
 from gomoku_edu.running.guest import Clock, Guest, Halted, Room
 from gomoku_edu.running.serving import SCRATCH, new_scratch_name
 
-TICK = 0.05  # seconds between measurements
 PYTHON_SECONDS = 60  # for Python itself to start, which is not the user's doing
 INTERRUPT_SECONDS = 2  # for an interrupted guest to stop
 PATIENCE = 30  # however busy the computer, a wait ends after this many times its limit
@@ -37,16 +34,18 @@ class ProcessGuest(Guest):
         super().__init__(kind, room)
         self._scratch = new_scratch_name()  # a child that is killed cannot remove its own
         self._popen = _launch(room, self._scratch)
-        self._family, self._greeted, self._noise = Family(self._popen.pid), False, ""
+        self._family = Family(self._popen.pid, ping=lambda: self._send("ping"))
+        self._greeted, self._noise = False, ""
         self._replies: queue.SimpleQueue[tuple[str, Any, str]] = queue.SimpleQueue()
         threading.Thread(target=self._listen, args=[self._popen.stdout], daemon=True).start()
         try:
-            self.ask(Clock(PYTHON_SECONDS), kind, room.printing)  # the first request makes it
+            pid = self.ask(Clock(PYTHON_SECONDS), kind, room.printing)  # this request makes it
         except Halted as halted:
             raise OSError(
                 f"A second Python ({sys.executable}) did not start ({halted.reason}). This is no "
                 f"fault in the code that it was to run. Run `gomoku-edu doctor`.\n{self._noise}"
             ) from None
+        self._family.hold(pid)
 
     def ask_each(self, clock: Clock, method: str, *arguments: Any) -> Iterator[Any]:
         try:
@@ -92,6 +91,7 @@ class ProcessGuest(Guest):
     def _wait(self, seconds: float) -> tuple[str, Any, str] | None:
         """The next reply, or None once the family has used `seconds`."""
         family, began, before = self._family, time.monotonic(), self._family.seconds
+        family.wake()
         while True:
             if self.room.stop and self.room.stop.is_set():
                 raise InterruptedError("It was stopped.")
@@ -114,63 +114,11 @@ class ProcessGuest(Guest):
         with pipe, suppress(Exception):
             self._greeted = HELLO in pipe  # Python may print other lines as it starts
             while True:
-                self._replies.put(receive(pipe))
+                if (reply := receive(pipe))[0] == "pong":
+                    self._family.pong(reply[1])
+                else:
+                    self._replies.put(reply)
         self._replies.put(("halt", ("crash", ()), ""))
-
-
-class Family:
-    """A process and its descendants, with the `seconds` and `memory` that they use together."""
-
-    def __init__(self, pid: int) -> None:
-        self._root = psutil.Process(pid)
-        self._members = {self._root}  # one that loses its parent is still a member
-        self._measured = self._counted = self._worked = time.monotonic()
-        self._cpu = self.seconds = 0.0
-        self.memory = 0
-
-    def measure(self) -> None:
-        now = time.monotonic()
-        if (elapsed := now - self._measured) < TICK:
-            return
-        if now - self._counted > 10 * TICK:  # this reads the whole list of processes
-            self._count()
-        cpu, self.memory = 0.0, 0
-        for member in self._members:
-            with suppress(psutil.Error):
-                cpu += sum(member.cpu_times()[:4])  # with that of children that have ended
-                self.memory += member.memory_info().rss
-        worked = max(cpu - self._cpu, 0)
-        if worked > elapsed / 20:
-            self._worked, awake = now, True
-        elif sys.platform == "linux":  # only Linux tells sleeping from waiting for a core
-            awake = any(map(_wants_a_core, self._members))
-        else:
-            awake = now - self._worked < 1
-        slept = 0 if awake else min(elapsed, 2 * TICK)  # a laptop's lid may have closed
-        self.seconds += max(worked, slept)
-        self._cpu, self._measured = cpu, now
-
-    def kill(self) -> None:
-        self._count()
-        if sys.platform != "win32":
-            with suppress(OSError):
-                os.killpg(self._root.pid, signal.SIGKILL)
-        for member in self._members:
-            with suppress(psutil.Error):
-                member.kill()
-
-    def _count(self) -> None:
-        with suppress(psutil.Error):
-            self._members.update(self._root.children(recursive=True))
-        self._members = {member for member in self._members if member.is_running()}
-        self._counted = time.monotonic()
-
-
-def _wants_a_core(process: Any) -> bool:
-    busy = (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
-    with suppress(psutil.Error):
-        return any(psutil.Process(thread.id).status() in busy for thread in process.threads())
-    return False
 
 
 def _longest_wait(seconds: float) -> float:
