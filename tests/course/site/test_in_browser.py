@@ -216,6 +216,17 @@ def test_a_small_tournament_and_a_game_file(lite):
     assert lite.value("result.games[1].winner, len(read_games('game.sgf')[0].moves)") == "SmartAI 5"
 
 
+def test_a_bot_plays_in_its_own_folder(lite):
+    source = "import aid, gomoku_edu; open('marks.csv', 'w').close(); bot = gomoku_edu.DumbAI"
+    lite.run(
+        "from pathlib import Path; from gomoku_edu import *",
+        f"Path('mine.py').write_text({source!r}, 'utf-16'); Path('aid.py').write_text('')",
+        "Path('marks.csv').write_text('kept')",
+        "result = tournament(['mine.py', DumbAI], size=3, win_length=3, openings=[''], seconds=60)",
+    )
+    assert lite.value("result.games[0].winner, Path('marks.csv').read_text()") == "mine kept"
+
+
 def test_the_labs_appear(lite):
     for lab in ("heuristic_lab()", "pruning_lab()", "practice()"):
         output = lite.run("from gomoku_edu import *", lab)
