@@ -72,7 +72,8 @@ def test_a_small_share_of_a_core_costs_no_time(guest, in_a_child):
 @pytest.mark.slow
 def test_getting_no_core_at_all_costs_no_marks(tmp_path):
     course = make_quiz_course(tmp_path / "course")
-    hand_in(course, "ann", quiz(course, double_answer=f"{STARVE}\ndouble = lambda x: 2 * x"))
+    double = f"def double(x):\n    if x == 2: exec({STARVE!r})\n    return 2 * x"
+    hand_in(course, "ann", quiz(course, double_answer=double))
     assert grade(course, "--seconds", 1) == 0
     assert gradebook(course)["ann"]["total"] == "15"
 

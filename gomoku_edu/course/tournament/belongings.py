@@ -52,7 +52,8 @@ class Belongings:
         words, waiting = _words(code), _entries(folder)
         while named := [entry for entry in waiting if _is_named(entry, words)]:
             waiting = [entry for entry in waiting if entry not in named]
-            self._add(files, folder, (file for e in named for file in _walk(e)), MOST_NAMED)
+            for entry in named:
+                self._add(files, folder, _walk(entry), MOST_NAMED)
             code = b"\n".join(as_python(files[name]) for name in files if name.endswith(".py"))
             words |= _words(code)
         return files
@@ -74,7 +75,7 @@ def _strings(part: object) -> Iterator[str]:
     """Those in a part of a pickle, where `pack` has put each function's code as bytes."""
     if isinstance(part, str):
         yield part
-    elif isinstance(part, bytes) and part.startswith((b"c", b"\xe3")):
+    elif isinstance(part, bytes) and part.startswith(b"\xe3"):  # marshal's mark for code
         with suppress(EOFError, TypeError, ValueError):
             yield from _strings(marshal.loads(part))
     elif isinstance(part, CodeType | tuple):
