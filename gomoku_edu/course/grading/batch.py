@@ -173,20 +173,12 @@ class Batch:
         return GradingJob(
             student,
             {script.handout.name: list(script.steps().values()) for script in scripts},
-            work.files | self._course_files(work),
+            self.enrolment.files_beside(work),
             self._environment_of(student) | self.bytecode,
             self.options.seconds,
             self.options.megabytes,
             self.asked,
         )
-
-    def _course_files(self, work: Work) -> dict[str, bytes]:
-        """The instructor's files replace the student's, except those meant to be edited."""
-        return {
-            name: data
-            for name, data in self.assignment.files.items()
-            if name in self.enrolment.given or name not in work.files
-        }
 
     def _environment_of(self, student: str) -> dict[str, str]:
         aliases = "\n".join(self.enrolment.aliases(student))

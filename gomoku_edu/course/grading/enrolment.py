@@ -38,6 +38,11 @@ class Enrolment:
         handouts = {handout.name: handout.originals for handout in self.assignment.handouts}
         return read_work(self.found[student], handouts, self.given)
 
+    def files_beside(self, work: Work) -> dict[str, bytes]:
+        """The instructor's files replace the student's, except those meant to be edited."""
+        ours = self.assignment.files
+        return ours | work.files | {name: ours[name] for name in self.given}
+
     def aliases(self, student: str) -> list[str]:
         """The other ids that this student may type into a handout, a partner's among them."""
         group = [student, *self.found[student].partners]

@@ -33,7 +33,8 @@ def collect_bot(
             return ["No bot."] if result.readable else []
         save(folder / f"{student}.py", f"{code}\n\nbot = {bot}\n")
         if student in enrolment.found:  # otherwise, those of an earlier download stay
-            files = _files_in_grading(ledger, enrolment, student) | written
+            beside = enrolment.files_beside(enrolment.work(student))
+            files = {name: data for name, data in beside.items() if name not in RECEIPTS} | written
             shutil.rmtree(own := folder / f"{student}{OWN_FOLDER}", ignore_errors=True)
             with writing_in(folder):
                 write_files(files, own)
@@ -60,11 +61,3 @@ def _read_notebook(graded: Path, handout: Handout) -> tuple[list[str], dict[str,
         else:
             sources.append(definitions(source) if failed and not name else source)
     return sources, written
-
-
-def _files_in_grading(ledger: Ledger, enrolment: Enrolment, student: str) -> dict[str, bytes]:
-    """The instructor's files replace the student's, except those meant to be edited."""
-    assignment, theirs = enrolment.assignment, enrolment.work(student).files
-    edited = ledger.course.config.Autograde.get("exclude_overwriting", {}).get(assignment.name, [])
-    files = theirs | assignment.files | {name: theirs[name] for name in edited if name in theirs}
-    return {name: content for name, content in files.items() if name not in RECEIPTS}
