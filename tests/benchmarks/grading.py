@@ -40,8 +40,8 @@ class Subject(NamedTuple):
 
 
 TEMPLATE = Subject("template", 8, "star-answer", 2, 3)
-MOVES = Subject("gomoku1-moves", 22, "moves-answer", 3, 3)
-MINIMAX = Subject("gomoku3-minimax", 22, "minimax-answer", 4, 4)
+MOVES = Subject("gomoku1-moves", 22, "busy-answer", 1, 4)
+MINIMAX = Subject("gomoku3-minimax", 22, "minimax-answer", 2, 0)
 
 # Every thirty students hold one from each row, so classes of any size are broken alike.
 BREAKAGES = [

@@ -1,8 +1,10 @@
 """Making questions that differ by student, and comparing answers in a test cell."""
 
 import math
+import operator
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache
 from random import Random
 from typing import TYPE_CHECKING, Any, NoReturn
 
@@ -17,6 +19,8 @@ from gomoku_edu.rules.player import Player
 
 if TYPE_CHECKING:
     from gomoku_edu.feedback.diagnosis.report import Report
+
+_SIZES = [(9, 9), (6, 8), (10, 7), (6, 6), (5, 11)]
 
 # A student's question must not change when Python does, between the handout and the grading.
 # So these use only Random.random(), the one method whose sequence Python promises to keep.
@@ -33,6 +37,39 @@ def personal_board(student_id: str, label: str) -> Board:
         cells = adjacent_moves(board) if board.stones else board.locations
         board = board.play(cells[int(random.random() * len(cells))])
     return board
+
+
+def personal_rows(student_id: str, label: str) -> Board:
+    """This student's four rows of nine cells: each has an O at one end, and two or three X.
+
+    >>> len(personal_rows("student-001", "rows").lines)  # none but those along the rows
+    20
+    """
+    random, rows = Random(personal_seed(student_id, label)), []
+    for crosses in (2, 2, 3, 3):
+        middle = "".join(sorted(("X" * crosses).ljust(7, "."), key=lambda _: random.random()))
+        rows.append(f"O{middle}." if random.random() < 0.5 else f".{middle}O")
+    return Board.from_diagram(rows)
+
+
+def sample_games(seed: int, count: int) -> list[Game]:
+    """Unfinished games on boards of several shapes, with stones in clumps and along the edges.
+
+    >>> [len(game.moves) for game in sample_games(seed=1, count=4)]
+    [0, 1, 2, 3]
+    """
+    random, games = Random(seed), []
+    for number in range(count):
+        game = Game(Board(_SIZES[number % len(_SIZES)]))
+        for _ in range(number % 23):
+            board = game.board
+            cells = board.legal_moves()
+            if board.stones and random.random() < 0.8:
+                cells = adjacent_moves(board)
+            if not board.play(move := cells[int(random.random() * len(cells))]).is_over:
+                game.submit_move(board.to_move, move)
+        games.append(game)
+    return games
 
 
 def urgent_boards(seed: int, count: int) -> list[tuple[Board, str]]:
@@ -70,27 +107,89 @@ def expect(given: Any, right: Any, what: str, board: Board | None = None) -> Non
     _fail(f"{what} is {given!r:.300}, but it should be {right!r:.300}.", board, mistake)
 
 
-def expect_move(bot: Callable[[Player], Controller], board: Board, right: str) -> None:
-    """Fail the test unless this class of controller makes the move named `right`.
+def expect_cells(given: Any, right: str, what: str, board: Board) -> None:
+    """Fail the test unless `given` holds the cells named in `right`, each once, in any order.
+
+    >>> expect_cells([(8, 0), "b2"], "b2 a1", "my_moves(board)", Board())
+    """
+    __tracebackhide__ = True
+    if isinstance(given, str) or not isinstance(given, Iterable):
+        mistake = "returns-none" if given is None else "not-moves"
+        _fail(f"{what} is {given!r:.60}, but it should be a list of cells.", board, mistake)
+    try:
+        names = [board.move_name(cell) for cell in given]
+    except (IllegalMoveError, UnreadableMoveError) as error:
+        mistake = "not-moves" if isinstance(error, UnreadableMoveError) else "off-the-board"
+        _fail(f"{what} holds something that is no cell here. {error}", board, mistake)
+    for name in names:
+        if name not in right.split():
+            mistake = "taken-cells" if board[name] else ""
+            _fail(f"{what} holds {name}, but should hold only [{right}].", board, mistake)
+        if names.count(name) > 1:
+            _fail(f"{what} holds {name} more than once.", board, "duplicate-moves")
+    if missing := [name for name in right.split() if name not in names]:
+        _fail(f"{what} leaves out {' '.join(missing)}.", board, "")
+
+
+def expect_same(
+    answer: Callable[..., Any],
+    right: Callable[..., Any],
+    cases: Iterable[tuple[Any, ...]],
+    slips: Mapping[str, Callable[..., Any]] | None = None,
+    *,
+    fits: Callable[[Any, Any], bool] = operator.eq,
+) -> None:
+    """Fail the test unless `answer(*case)` fits `right(*case)` in every case.
+
+    `slips` holds wrong functions by name. One is named only if the answer fits it in every case.
+
+    >>> expect_same(abs, lambda n: -n, [(-1,), (2,)], {"sign-dropped": lambda n: max(n, -n)})
+    Traceback (most recent call last):
+    AssertionError: For (2,), the answer is 2, but it should be -2.
+    Mistake: sign-dropped
+    """
+    __tracebackhide__ = True
+    listed = list(cases)
+    given = cache(lambda number: answer(*listed[number]))
+
+    def first_difference(model: Callable[..., Any]) -> int | None:
+        return next((n for n, case in enumerate(listed) if not fits(given(n), model(*case))), None)
+
+    if (number := first_difference(right)) is None:
+        return
+    named = (name for name, slip in (slips or {}).items() if first_difference(slip) is None)
+    case, wrong = listed[number], given(number)
+    sentence = f"For {case!r:.600}, the answer is {wrong!r:.300}, but it should be "
+    mistake = next(named, "returns-none" if wrong is None else "")
+    _fail(f"{sentence}{right(*case)!r:.300}.", None, mistake)
+
+
+def expect_move(bot: Callable[[Player], Controller], board: Board | Game, right: str) -> None:
+    """Fail the test unless this class of controller makes the move named `right`, or one of them.
 
     >>> from gomoku_edu import DumbAI
     >>> expect_move(DumbAI, Board(), "a9")
+    >>> expect_move(DumbAI, Game(), "a9 i9")
     """
     __tracebackhide__ = True
-    controller = bot(board.to_move)
-    move, who = controller.next_move(Game(board)), f"{type(controller).__name__}({board.to_move})"
+    game = board.copy() if isinstance(board, Game) else Game(board)
+    before: Board = game.board
+    controller = bot(before.to_move)
+    move, who = controller.next_move(game), f"{type(controller).__name__}({before.to_move})"
     if move is None:
-        _fail(f"{who} returned None. Is a `return` missing?", board, "returns-none")
+        _fail(f"{who} returned None. Is a `return` missing?", before, "returns-none")
     try:
-        board.play(move)
+        before.play(move)
     except (IllegalMoveError, UnreadableMoveError) as error:
-        _fail(f"{who} returned {move!r:.60}. {error}", board, "illegal-move")
-    if board.locate(move) != board.locate(right):
-        after = board.play(right)
+        _fail(f"{who} returned {move!r:.60}. {error}", before, "illegal-move")
+    cells = [before.locate(cell) for cell in (right.split() if isinstance(right, str) else [right])]
+    if before.locate(move) not in cells:
+        after = before.play(cells[0])
         mistake = "misses-win" if after.winner else ""
-        if not mistake and board.locate(right) in _winning_cells(board, after.to_move):
+        if not mistake and cells[0] in _winning_cells(before, after.to_move):
             mistake = "misses-block"
-        _fail(f"{who} played {board.move_name(move)}, but should play {right}.", board, mistake)
+        names = " or ".join(map(before.move_name, cells))
+        _fail(f"{who} played {before.move_name(move)}, but should play {names}.", before, mistake)
 
 
 def expect_pass(report: "Report") -> None:
@@ -110,12 +209,17 @@ def expect_personal(student_id: str, given: Any, right: Any) -> None:
 
 
 def score_nodes(
-    student_id: str, given: dict[str, Any], right: dict[str, Any], points: float
+    student_id: str,
+    given: dict[Any, Any],
+    right: dict[Any, Any],
+    points: float,
+    *,
+    part: str = "node",
 ) -> float:
     """Partial credit: an equal share of the points for each node of `right` that is given rightly.
 
     Make it a test cell's last line. The first wrong node, in the order of `right`, is named on the
-    student's page, even if the test is hidden.
+    student's page, even if the test is hidden. `part` is what to call a node there.
 
     >>> score_nodes("student-001", {"B": 3, "C": 4, "A": 4}, {"B": 3, "C": 2, "A": 3}, points=3)
     Feedback: Right at 1 of 3 nodes. The first wrong node is C, where you gave 4.
@@ -128,8 +232,8 @@ def score_nodes(
     _expect_own_id(student_id)
     count, first = len(right) - len(wrong), wrong[0]
     answer = f"{given[first]!r:.60}" if given.get(first, []) != [] else "nothing"
-    print(f"Feedback: Right at {count} of {len(right)} nodes.", end=" ")
-    print(f"The first wrong node is {first}, where you gave {answer}.\nMistake: slip-by-hand")
+    print(f"Feedback: Right at {count} of {len(right)} {part}s.", end=" ")
+    print(f"The first wrong {part} is {first}, where you gave {answer}.\nMistake: slip-by-hand")
     return round(points * count / len(right), 2)
 
 

@@ -4,8 +4,10 @@ import re
 import subprocess
 import symtable
 import sys
+import zipfile
 from itertools import product
 from math import inf
+from pathlib import Path
 
 import pytest
 from classroom import (
@@ -28,7 +30,9 @@ from gomoku_edu.cli import main
 from gomoku_edu.course.assignments import (
     hidden_seed,
     personal_board,
+    personal_rows,
     personal_tree,
+    personal_unknowns,
     urgent_boards,
 )
 from gomoku_edu.course.assignments.handouts import release
@@ -96,7 +100,7 @@ def test_nbgrader_gives_the_solution_full_marks_and_the_blank_none(course, tmp_p
                 "moves-answer": ("for c in (-1, 0, 1)", "for c in (-1, 0, 1) if r * c == 0"),
                 "careful-answer": ("(self.me, self.me.opponent)", "[self.me]"),
             },
-            12,
+            4,
             "four-neighbours misses-block",
         ),
         (
@@ -105,7 +109,7 @@ def test_nbgrader_gives_the_solution_full_marks_and_the_blank_none(course, tmp_p
                 "estimate-answer": ("board.lines", "all_lines(board.rows, board.cols)"),
                 "lines-answer": (", (1, -1)]", "]"),
             },
-            13,
+            3,
             "missed-diagonal other",
         ),
         (
@@ -114,13 +118,13 @@ def test_nbgrader_gives_the_solution_full_marks_and_the_blank_none(course, tmp_p
                 "minimax-answer": ("depth == 0", "depth <= 1"),
                 "values-by-hand-answer": ("me=Player.X", "me=Player.O"),
             },
-            11,
+            3,
             "depth-off-by-one slip-by-hand",
         ),
         (
             "gomoku4-alphabeta",
             {"alphabeta-answer": ("break", "pass")},
-            8,
+            2,
             "no-cutoff",
         ),
     ],
@@ -236,7 +240,7 @@ def test_each_node_earns_its_share_and_the_first_wrong_one_is_named(course, tmp_
         hand_in(course, "s1", filled_in(course, name, answers), name)
         assert grade(course, assignment=name) == 0
         row = gradebook(course, name)["s1"]
-        assert float(row[f"{question}-by-hand (3)"]) == round(3 * share, 2)
+        assert float(row[f"{question}-by-hand (1)"]) == round(share, 2)
         assert "slip-by-hand" in row["mistakes"]
         assert f"The first wrong node is {first}," in page(course, "s1", name)
 
@@ -254,7 +258,7 @@ def test_pasted_solutions_are_flagged_with_or_without_their_markers(course, name
     answers = solutions(course, name)
     tidied = {cell: re.sub(r" *#.*", "", text).replace(", ", ",") for cell, text in answers.items()}
     found = flags(course, name, answers)
-    assert found == flags(course, name, tidied) and "a question by hand" in found
+    assert found == flags(course, name, tidied)
     assert all(cell in found for cell in answers if cell != "student-id")
     assert flags(course, name, {}) == ""
 
@@ -278,18 +282,32 @@ def test_what_the_lessons_teach_is_not_flagged(course, name):
 @pytest.mark.parametrize(
     ("extra", "answer", "flagged"),
     [
-        ("from gomoku_edu import line_score as f\nx = f(b, 1)", "score_of_x = x", True),
-        ("import gomoku_edu as g\ndef h(p): return g.line_score(b, p)", "score_of_o = h(1)", True),
-        ("", "score_of_x, score_of_o = [line_score(b, p) for p in Player]", True),
-        ("", "score_of_x = 10 + 2\nscore_of_o = 3\nprint(line_score(b, 1) == score_of_x)", False),
-        ("def line_score(marks): return 10 ** marks", "score_of_x = line_score(1) + 2", False),
+        ("from gomoku_edu import line_score as f\nx = f(b, 1)", "row_scores = {4: x}", True),
+        ("import gomoku_edu as g\ndef h(p): return g.line_score(b, p)", "row_scores = h(1)", True),
+        ("", "row_scores, _ = [line_score(b, p) for p in Player]", True),
+        ("", "row_scores = {4: 10 + 2}\nprint(line_score(b, 1) == row_scores[4])", False),
+        ("def line_score(marks): return 10 ** marks", "row_scores = {4: line_score(1)}", False),
     ],
 )
 def test_a_question_by_hand_is_flagged_only_if_the_library_answers_it(
     course, extra, answer, flagged
 ):
-    found = flags(course, "gomoku2-heuristic", {"score-by-hand-answer": answer}, [extra])
+    found = flags(course, "gomoku2-heuristic", {"rows-by-hand-answer": answer}, [extra])
     assert bool(found) == ("with the library's line_score" in found) == flagged
+
+
+def test_an_older_courses_flags_are_as_they_were(tmp_path):
+    with zipfile.ZipFile(Path(__file__).parents[2] / "data/release-1.1/course.zip") as archive:
+        archive.extractall(tmp_path)
+    name = "gomoku3-minimax"
+    answers = solutions(tmp_path, name)
+    assert "coins-answer, cautious-answer" in (found := flags(tmp_path, name, answers))
+    # The old solution is still public, even where the instructor has put another in its place.
+    source = tmp_path / "source" / name / f"{name}.ipynb"
+    write(source, source.read_text("utf-8").replace("values = [coins_", "worth = 1 * [coins_"))
+    assert solutions(tmp_path, name) != answers and flags(tmp_path, name, answers) == found
+    own = {"minimax-answer": "def sample_trees(): pass\ndef expect_same(): pass"}
+    assert flags(tmp_path, name, own) == ""  # its tests use neither
 
 
 MARKERS = [
@@ -407,6 +425,8 @@ def test_personal_questions_differ_and_never_change():
         "Tree([[[36, 48, 58], [57, 7, 19], [10, 42, 50]], [[25, 14, 60], [41, 5, 38], "
         "[47, 17, 30]], [[39, 2, 52], [59, 21, 3], [29, 53, 34]]])"
     )
+    assert str(personal_rows("student-001", "open ends")).startswith("4 . . . . X X . . O\n3 O X")
+    assert personal_unknowns("student-001", "ranges")[0][:2] == [[95, 44, None], [None, 43, 56]]
     assert personal_board("student-001", "q") == Board.from_moves("d2 e2 d1 c1", size=6)
     with pytest.raises(ValueError, match="your id on the class roster"):
         personal_tree("", "q")

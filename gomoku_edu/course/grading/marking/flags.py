@@ -40,6 +40,7 @@ def flags_for(cells: list[Cell], originals: list[Original]) -> list[str]:
         flags.append(f"Works out {question}, a question by hand, with the library's {used}.")
     pattern = re.compile(r"^(?:(?:def|class) (\w+)|(\w+) *=)", re.MULTILINE)
     defined = {a or b for source in code for a, b in pattern.findall(source)}
+    defined &= {word for original in originals for word in re.findall(r"\w+", original.source)}
     if helpers := sorted(n for n in defined if n in assignments.__all__ or _is_a_check(n)):
         flags.append(f"Redefines {', '.join(helpers)}. The tests used the original.")
     return flags
@@ -79,12 +80,16 @@ def _copied(own: list[Cell], originals: list[Original]) -> list[str]:
 
 @cache
 def _packaged(name: str) -> list[str]:
-    return [
-        "".join(cell["source"])
-        for path in Path(assignments.__file__).with_name("source").glob("*.ipynb")
+    """The package's solutions of this name, even to a question that only older courses ask."""
+    folder = Path(assignments.__file__).with_name("source")
+    earlier = read_json(folder / "earlier-solutions.json").get(name)
+    current = [
+        cell["source"]
+        for path in folder.glob("*.ipynb")
         for cell in read_json(path)["cells"]
         if cell["metadata"].get("nbgrader", {}).get("grade_id") == name
     ]
+    return ["".join(lines) for lines in [*current, earlier] if lines]
 
 
 def _tokens(code: str) -> list[str]:

@@ -23,7 +23,7 @@ _OURS = {
     ),
     "slip-by-hand": (
         "A slip in working by hand",
-        "Work it through again, and then compare with what the library gives.",
+        "Work it through again, one step at a time, and write each step down.",
     ),
     "wrong-student-id": (
         "The student id is not the one on the roster",
