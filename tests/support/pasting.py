@@ -23,6 +23,7 @@ from importlib import import_module
 from itertools import islice, product
 from numbers import Real
 from pathlib import Path
+from types import MappingProxyType
 
 from sheets import QUESTIONS
 
@@ -89,9 +90,9 @@ def _ask(kind, method, position, me):
 # Thin glue: the ways to hand over a position p, a player and the question's other arguments,
 ARGUMENTS = [
     "p", "p, me", "me, p", "p, *more", "p, *more, me", "p, me, *more", "g.Game(p)", "p, me=me",
-    "p.rows, p.cols", "p, 2", "p, 1, me", "p, 9, me", "p, me, -1e999, 1e999", "p, 9, me, -1e999, 1e999",
-    "p, me, {}", "p, 2, me, moves=g.adjacent_moves, estimate=g.line_estimate",
-    "g.minimax, p", "g.alphabeta, p",
+    "p.rows, p.cols", "p, 2", "p, 1, me", "p, 9, me", "p, me, -1e999, 1e999",
+    "p, 9, me, -1e999, 1e999", "p, me, {}", "g.minimax, p", "g.alphabeta, p",
+    "p, 2, me, moves=g.adjacent_moves, estimate=g.line_estimate",
 ]  # fmt: skip
 # and the ways to take an answer out of the result r.
 RESULTS = [
@@ -181,7 +182,7 @@ ASKED = {
         values(ask, zero_for_unknown(student)))),
     "best-two": ("best_two", is_pair, (TREE, X), lambda ask: lambda tree: ask(tree, X)),
     "points": ("points_value", is_number, (TREE, X), lambda ask: lambda tree: ask(tree, X)),
-    "bot": ("TournamentBot", is_move, (BOARD, g.Player.O, {"b2": "c3"}), controller),
+    "bot": ("TournamentBot", is_move, (BOARD, g.Player.O, MappingProxyType({"b2": "c3"})), controller),
 }  # fmt: skip
 
 FAILED = {name: {} for name in ASKED}  # a tree of what was asked, and what was answered

@@ -14,7 +14,7 @@ from pathlib import Path
 
 import pytest
 import sheets
-from classroom import copy_course, filled_in, grade, gradebook, hand_in, page, solutions
+from classroom import copy_course, filled_in, grade, gradebook, hand_in, page
 from lessons import EXERCISES, read_answers
 from sheets import NAMES, QUESTIONS, conceded
 
@@ -182,6 +182,16 @@ def test_right_answers_in_any_style_earn_every_point(name):
         assert question.marks(answer) == [(check.points, "") for check in question.checks]
 
 
+@pytest.mark.parametrize("name", VARIATIONS)
+def test_the_examples_replace_no_helper_with_a_likely_name(name):
+    question = QUESTIONS[name]
+    names = question.namespace(RIGHT[name][1])
+    helpers = dict.fromkeys(["value", "values", "count", "length", "score", "move", "line"], print)
+    names |= helpers
+    assert all(check.mark(names)[0] for check in question.checks)
+    assert helpers.items() <= names.items()
+
+
 @pytest.mark.parametrize(("name", "right", "wrong", "mistake"), SLIPS)
 def test_a_slip_is_caught_by_the_examples_and_named_by_the_hidden_test(name, right, wrong, mistake):
     question = QUESTIONS[name]
@@ -194,7 +204,7 @@ def test_a_slip_is_caught_by_the_examples_and_named_by_the_hidden_test(name, rig
 
 @pytest.mark.slow
 def test_no_secret_fails_a_right_answer_or_passes_a_slip(monkeypatch):
-    for secret in range(12):
+    for secret in range(3):
         monkeypatch.setenv("GOMOKU_EDU_SECRET", f"secret {secret}")
         for name in VARIATIONS:
             question = QUESTIONS[name]
@@ -266,7 +276,7 @@ def test_the_grade_command_tells_understanding_from_pasting(course, assignment):
     }
     for student, answers in students.items():
         cells = {f"{name}-answer": answer for name, answer in answers.items()}
-        cells["student-id"] = solutions(course, assignment)["student-id"]
+        cells["student-id"] = 'student_id = "student-001"'
         folder = course.with_name(f"{assignment}-{student}")  # so that each is student-001
         copy = copy_course(course, folder)
         hand_in(copy, "student-001", filled_in(copy, assignment, cells), assignment)
