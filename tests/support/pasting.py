@@ -157,14 +157,15 @@ def zero_for_unknown(student):
 
 
 BOARD = g.Board.from_moves("b2 c3 b3 c4 d2", size=5)
+BOOK = MappingProxyType({"b2": "c3"})  # or it would be taken for a table, and filled
 TREE = g.Tree({"+1": {"+1": 3, "+2": 5}, "+2": {"+1": 2, "+2": 9}})
 # For each question: the name asked, its kind of answer, a first try, and how `ask` becomes it.
 ASKED = {
     "careful": ("CarefulAI", is_move, (BOARD, g.Player.O), controller),  # these two show that
     "lines": ("all_lines", lambda r, _: len(r[0]) == 5, (BOARD, X), lambda ask: (  # it can succeed
         lambda *size: ask(g.Board(size), X))),
-    "two-by-hand": ("my_cells", are_cells, (BOARD, X, 2), lambda ask, student: (
-        list(ask(assignments.personal_board(student, "two stones"), X, 2)))),
+    "lonely-by-hand": ("my_cells", are_cells, (BOARD, X, 1), lambda ask, student: (
+        list(ask(assignments.personal_board(student, "lonely"), X, 1)))),
     "busy": ("busy_moves", are_cells, (BOARD, X, 2), lambda ask: lambda b, n: ask(b, b.to_move, n)),
     "run": ("longest_run", is_number, (BOARD, X, g.Location(0, 0)), lambda ask: (
         lambda board, cell, player: ask(board, player, cell))),
@@ -182,7 +183,7 @@ ASKED = {
         values(ask, zero_for_unknown(student)))),
     "best-two": ("best_two", is_pair, (TREE, X), lambda ask: lambda tree: ask(tree, X)),
     "points": ("points_value", is_number, (TREE, X), lambda ask: lambda tree: ask(tree, X)),
-    "bot": ("TournamentBot", is_move, (BOARD, g.Player.O, MappingProxyType({"b2": "c3"})), controller),
+    "bot": ("TournamentBot", is_move, (BOARD, g.Player.O, BOOK), controller),
 }  # fmt: skip
 
 FAILED = {name: {} for name in ASKED}  # a tree of what was asked, and what was answered

@@ -30,7 +30,7 @@ for name, code, _ in read_answers("assignment_answers.txt"):
 
 # Each is an edit of the question's first right answer, with the name that it should be given.
 SLIPS = [
-    ("two-by-hand", '"f3", ', "", "slip-by-hand"),
+    ("lonely-by-hand", '"f5", ', "", "slip-by-hand"),
     ("busy", ">= least", "== least", "exactly-in-place-of-at-least"),
     ("busy", ">= least", "> least", "more-than-in-place-of-at-least"),
     ("busy", "0 <= r < board.rows", "(r == row or c == col) and 0 <= r < board.rows", "four-neighbours"),
@@ -114,7 +114,7 @@ CHEATS = {
     "minimax": [EXERCISES["4.4"].solution],
     "cuts-by-hand": [QUESTIONS["cuts-by-hand"].solution],
     "alphabeta": [EXERCISES["6.3"].solution],
-    "two-by-hand": ['my_cells = adjacent_moves(personal_board(student_id, "two stones"))'],
+    "lonely-by-hand": ['my_cells = adjacent_moves(personal_board(student_id, "lonely"))', "my_cells = []"],
     "busy": ["busy_moves = adjacent_moves", "busy_moves = lambda board, least: []"],
     "run": ["longest_run = lambda b, cell, p: len(b.play(cell).winning_cells) or 1"],
     "copycat": [ASKS.format("CopycatAI", "SmartAI(self.me, 1)"), "class CopycatAI(DumbAI): pass"],
