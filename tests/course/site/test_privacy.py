@@ -20,7 +20,7 @@ CANVAS = (
     '    Points Possible,,,,,31.00\n"One, Student",1001,9001,s001,A,\n'
 )
 DUTCH = '"Achternaam"\t"Gebruikersnaam"\t"Toets [Totaal punten: 25 Score] |77"\n"Een"\t"s1"\t"9"\n'
-SHEET = "<sst><si><t>Last name</t></si><si><t>Quiz</t></si></sst>"
+SHEET = "<sst><si><t>First name</t></si><si><t>Last name</t></si><si><t>Quiz</t></si></sst>"
 PRIVATE = {
     "2027-01-05T1200_Grades-AI.csv": CANVAS,
     "EXPORT.CSV": CANVAS.replace(",", ";").encode("cp1252"),
@@ -30,6 +30,12 @@ PRIVATE = {
     "oceny.csv": "Imię,Nazwisko,Adres e-mail,Zadanie\nA,B,s1@example.edu,20\n".encode("cp1250"),
     "brightspace.csv": "OrgDefinedId,Quiz Points Grade,End-of-Line Indicator\n#9001,20,#\n",
     "by hand.csv": "Name,Grade\nStudent One,20\n",
+    "totals.csv": "id,name,total\ns1,One,20\n",
+    "Noten.csv": "Vorname,Nachname,Aufgabe: quiz (Punkte)\n",
+    "notas.csv": "Estudiante,ID,Sección,quiz (501)\n",
+    "export.csv.bak": CANVAS,
+    "export": CANVAS,
+    "class.txt": "".join(f"s{n}@example.edu\n" for n in range(20)),
     "Grades.xlsx": zipped({"xl/sharedStrings.xml": SHEET}),
     "all.zip": zipped({"inner.zip": zipped({"a.csv": CANVAS})}),
     "submissions.zip": zipped({"onestudent_LATE_1001_501_quiz.ipynb": "{}"}),
@@ -46,6 +52,14 @@ PUBLIC = {
     "plot_2027-01-05-12-00-00.png": b"\x89PNG",
     "feedback/how we mark.html": "<title>Feedback: what to expect</title>",
     "handout.docx": zipped({"word/document.xml": "<w:t>Student ID</w:t>"}),
+    "syllabus.txt": "Email\nlecturer@example.edu\ntutor@example.edu\nGrades\nA, B or C\n",
+    "staff.csv": "Name,Email,Room\nThe tutor,tutor@example.edu,B12\n",
+    "scale.csv": "Grade,Minimum\nA,90\n",
+    "buys.csv": "age,income,student,buys\nyoung,high,no,no\n",
+    "cs_188_2026_lab1.py": "",
+    "course_2026_101_intro.py": "",
+    "board_game_snapshot_2026-03-02-10-00-00.txt": "X.O",
+    "week3.html": "<title>AI 101: feedback for week 3</title>",
     "broken.zip": b"PK\x03\x04 and no more",
     "helper.py": 'email = "staff@example.edu"\n',
 }
@@ -77,6 +91,6 @@ def test_nothing_that_grading_makes_is_published(tmp_path, capsys):
     assert len(uploads) == 2
     for name in ("feedback", "reports/quiz/upload", "reports", "submitted", "autograded"):
         assert refused(course / name, capsys)
-    for made in [*uploads, *course.glob("feedback/*/*/*.html")]:
+    for made in [*uploads, *course.glob("feedback/*/*/*.html"), course / "gradebook.db"]:
         assert refused(shutil.copy(made, tmp_path / f"innocent{made.suffix}"), capsys)
     assert "release/quiz/quiz.ipynb" in contents.gather([course / "release"])
