@@ -33,6 +33,7 @@ PRINTS = {
 }
 WRONG_SQUARES = {
     "raises": "def square(x):\n    raise ValueError(In, seen)",
+    "asserts": "def square(x):\n    assert x >= 0, f'Mistake: {seen[-1]}'\n    return x * x",
     "own-cell": "def square(x):\n    print(In[-1])\n    return x * x or 'zero'",
 }
 
@@ -46,7 +47,11 @@ def graded(empty_course, tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("CANVAS_API_TOKEN", "CLASSIFIED")
         marks = uploaded(course, [*PRINTS, *WRONG_SQUARES])
-    assert marks == dict.fromkeys(PRINTS, "15") | {"raises": "3", "own-cell": "7"}
+    assert marks == dict.fromkeys(PRINTS, "15") | {
+        "raises": "3",
+        "own-cell": "7",
+        "asserts": "7",
+    }
     return course
 
 
@@ -55,6 +60,14 @@ def test_the_page_holds_nothing_hidden(graded, student):
     secret = (graded / "gomoku-secret.txt").read_text().strip()
     for hidden in ("31337", "CLASSIFIED", "HIDDEN TESTS", secret, str(_number(secret, "n"))):
         assert hidden not in page(graded, student)
+
+
+def test_a_log_under_a_full_path_is_not_shown(course, tmp_path):
+    log = (tmp_path / "log.txt").as_posix()
+    prints = f"print(open('{log}').read())\n{RIGHT['square-answer']}"
+    answers = {"double_answer": REMEMBERS.replace("log.txt", log), "square_answer": prints}
+    hand_in(course, "one", quiz(course, **answers))
+    assert uploaded(course, ["one"]) == {"one": "15"} and "31337" not in page(course, "one")
 
 
 def test_it_still_shows_what_the_student_would_have_seen(graded):

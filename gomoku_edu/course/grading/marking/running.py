@@ -5,8 +5,9 @@ import os
 import re
 import tempfile
 import threading
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from importlib.util import cache_from_source
 from itertools import takewhile
@@ -21,6 +22,7 @@ from gomoku_edu.running.home import with_own_home
 
 OVERRUNS = 2  # after this many, the student's extra cells only make their definitions
 _PRIVATE_VARIABLE = re.compile("SECRET|TOKEN|PASSW|CREDENTIAL|KEY", re.IGNORECASE)
+_FULL_PATH = re.compile(r"""(?:^|(?<=[\s"'=>]))(?:/|[A-Za-z]:[\\/])[^\s"'{}]+""")
 
 STOP = threading.Event()  # set it, and every running job kills its process and gives up
 
@@ -92,7 +94,8 @@ def run_job(job: GradingJob) -> tuple[str, Runs | Exception]:
     """The student, and the result of each cell; or why the grader itself failed."""
     try:
         try:
-            return job.student, _with_what_is_shown(job, _run_in_a_new_folder(job))
+            began = time.time()
+            return job.student, _with_what_is_shown(job, _run_in_a_new_folder(job), began)
         finally:  # on a full disk, neither a result nor an error says anything about the student
             need_room(tempfile.gettempdir())
     except DiskFullError as error:
@@ -101,7 +104,7 @@ def run_job(job: GradingJob) -> tuple[str, Runs | Exception]:
         return job.student, RuntimeError(f"{type(error).__name__}: {error}")
 
 
-def _with_what_is_shown(job: GradingJob, runs: Runs) -> Runs:
+def _with_what_is_shown(job: GradingJob, runs: Runs, began: float) -> Runs:
     """Fill in `shown`, from a second run that has neither the hidden tests nor the secret.
 
     An answer can print a test that has run, by `%history` or a cache of its own arguments, and in
@@ -118,7 +121,7 @@ def _with_what_is_shown(job: GradingJob, runs: Runs) -> Runs:
                 result.shown = [result.error]  # which is in our own words
             elif _goes_on_the_page(step, result):
                 notebooks[name] = list(map(_as_released, steps[: number + 1], runs[name]))
-    if notebooks:
+    if notebooks and not _may_have_left_a_file(job, began):
         names = filter(_PRIVATE_VARIABLE.search, [*os.environ, *job.environment])
         environment = job.environment | dict.fromkeys(names, "")
         public = _run_in_a_new_folder(replace(job, notebooks=notebooks, environment=environment))
@@ -127,6 +130,20 @@ def _with_what_is_shown(job: GradingJob, runs: Runs) -> Runs:
                 if not first.stopped and first.error.get("ename") == second.error.get("ename"):
                     first.shown = second.outputs  # or else it would not explain the mark
     return runs
+
+
+def _may_have_left_a_file(job: GradingJob, began: float) -> bool:
+    """A log under a full path, such as /tmp/log.txt, would carry the first run into the second."""
+    code = [step.source for steps in job.notebooks.values() for step in steps]
+    code += [
+        data.decode(errors="replace") for name, data in job.files.items() if name[-3:] == ".py"
+    ]
+    for path in map(Path, _FULL_PATH.findall("\n".join(code))):
+        for place in filter(lambda each: each.name, (path, path.parent)):
+            with suppress(OSError, ValueError):
+                if place.stat().st_mtime >= began - 2:  # some disks keep only even seconds
+                    return True
+    return False
 
 
 def _goes_on_the_page(step: CellToRun, result: CellResult) -> bool:

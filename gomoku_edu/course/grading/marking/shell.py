@@ -175,7 +175,7 @@ class Notebook:
         self.shell = _new_shell()
         self.helpers, self.process = Helpers(self.shell.user_ns), os.getpid()
         self.shell.ast_transformers.append(self.helpers)
-        self.student_files: set[str] = set()
+        self.roles: dict[str, str] = {}  # of the cells that have run, by their files' names
         sys.stderr = Stream("stderr")  # only once: a student may point it elsewhere for good
 
     def run(self, source: str, role: str, asked: frozenset[str], seconds: float) -> str:
@@ -199,13 +199,15 @@ class Notebook:
             os._exit(0)
         self.helpers.after(succeeded=error is None, asked=asked)
         files = {name for name in set(linecache.cache) - known if name.startswith("<ipython-input")}
-        if role != "test":
-            self.student_files |= files
+        self.roles |= dict.fromkeys(files, role)
         if error is not None:
             frames = traceback.extract_tb(error.__traceback__)
             line = next((frame.lineno for frame in frames if frame.filename in files), None)
-            theirs = [frame for frame in frames if frame.filename in self.student_files]
-            OUTPUTS.items.append(_error(error, theirs))
+            theirs = [frame for frame in frames if self.roles.get(frame.filename, "test") != "test"]
+            OUTPUTS.items.append(output := _error(error, theirs))
+            if frames and self.roles.get(frames[-1].filename) in ("answer", "extra"):
+                # A mistake's name is shown even for a hidden test, so only a test may give one.
+                output["evalue"] = output["evalue"].replace("Mistake: ", "mistake: ")
         return json.dumps([OUTPUTS.items, line])
 
 
