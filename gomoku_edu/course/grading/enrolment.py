@@ -20,6 +20,7 @@ from gomoku_edu.course.grading.worksheet import Status, read_status
 
 ROSTER_FILE = "roster.csv"
 MATCHES_FILE = "matches.csv"
+_ID = r"[\w.@-]+"
 
 
 @dataclass
@@ -33,6 +34,7 @@ class Enrolment:
     given: set[str]  # the instructor's files that replace a student's
     statuses: dict[str, Status] = field(default_factory=dict)  # from Moodle's worksheet
     doubts: dict[str, str] = field(default_factory=dict)  # why a total may not be the mark
+    joint_ids: dict[str, list[str]] = field(default_factory=dict)  # such as "s1, s2"
 
     def work(self, student: str) -> Work:
         handouts = {handout.name: handout.originals for handout in self.assignment.handouts}
@@ -47,7 +49,7 @@ class Enrolment:
         """The other ids that this student may type into a handout, a partner's among them."""
         group = [student, *self.found[student].partners]
         every = (alias for id in group for alias in self.students.get(id, Student(id)).ids)
-        return [alias for alias in every if alias != student]
+        return [alias for alias in every if alias != student] + self.joint_ids.get(student, [])
 
 
 def enrol(
@@ -160,7 +162,10 @@ def _note_groups(enrolment: Enrolment, finder: Finder) -> None:
             cells = (cell for cells in enrolment.work(id).notebooks.values() for cell in cells)
             code = "\n".join(cell.source for cell in cells)
             typed = re.findall(r"""^student_id *= *["']?([^"'#\n]+)""", code, re.MULTILINE)
-            submission.partners = sorted({*map(finder.owner, typed)} - {"", *enrolment.found})
+            members = {finder.owner(word) for text in typed for word in re.findall(_ID, text)}
+            submission.partners = sorted(members - {"", *enrolment.found})
+            if id in members:  # the group may have typed all its ids, and answered for that text
+                enrolment.joint_ids[id] = typed
             with_id = "".join(f", and has the id of {partner}" for partner in submission.partners)
             submission.warnings.append(
                 f"It seems to be a group's file: it is named {submission.group}{with_id}. The "
@@ -181,6 +186,10 @@ def _note_lateness(enrolment: Enrolment, penalised: bool) -> None:
             enrolment.doubts[id] = (
                 f"Cannot tell how late it is. Set your language in {submission.platform} to "
                 "English, and download again."
+            )
+        elif penalised and submission.platform == "Moodle" and submission.listed and not status:
+            enrolment.doubts[id] = (
+                "Cannot tell if it is late on Moodle. Give its grading worksheet as --roster."
             )
         if id in enrolment.doubts:
             submission.warnings.append(enrolment.doubts[id])

@@ -24,20 +24,28 @@ class HandIn:
     time: datetime | None = None  # with no zone, if none was given
     late_by: timedelta | None = None  # by the platform's count, which knows of its own extensions
 
-    def counted(self, due: datetime | None, zone: tzinfo | None) -> datetime | None:
-        """The time to set against the student's due date. Both are in UTC, as nbgrader's are."""
+    def counted(
+        self, due: datetime | None, zone: tzinfo | None, extension: timedelta = timedelta()
+    ) -> datetime | None:
+        """The time to set against `due`, which includes nbgrader's `extension`. Both are in UTC."""
         earliest, latest = self._in_utc(zone or EASTMOST), self._in_utc(zone or WESTMOST)
         if not (due and self.late_by):
             return earliest
         said = due + self.late_by
         if earliest and latest:
             rounded = HOUR if self.late_by >= DAY else MINUTE  # Moodle gives only two units
+            if earliest - rounded < said - extension:  # the platform may not know of it
+                said -= extension
             if said > latest + MINUTE or said <= earliest < said + rounded:
                 return earliest  # nbgrader's due date is the later one, or the clock is more exact
         return said
 
-    def needs_zone(self, due: datetime | None, zone: tzinfo | None) -> bool:
-        if zone or self.late_by or not (due and self.time) or self.time.tzinfo:
+    def needs_zone(
+        self, due: datetime | None, zone: tzinfo | None, extension: timedelta = timedelta()
+    ) -> bool:
+        if zone or not (due and self.time) or self.time.tzinfo:
+            return False
+        if self.late_by and self.counted(due, zone, extension) == self.counted(due, zone):
             return False
         return (self._in_utc(WESTMOST) or due) > due
 

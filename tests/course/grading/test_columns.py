@@ -68,7 +68,7 @@ def test_another_assignments_marks_are_kept(course, capsys):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("mark", ["25.00", "0", "B+"])
+@pytest.mark.parametrize("mark", ["25.00", "B+"])
 def test_a_column_with_someone_elses_marks_waits_to_be_asked(course, capsys, mark):
     export = canvas_export(s1=mark, s2="")
     for flags in (["--dry-run"], [], []):
@@ -95,7 +95,9 @@ def test_a_regrade_replaces_our_marks_and_keeps_a_change_by_hand(course, capsys,
         mark_essays(course, essay)
         run(course, two(course), canvas_export(heading, s1="15.00", s2="30.00", s3="0.00"), *flags)
         assert uploaded(course) == [str(15 + essay), "30.00", "0.00"]
-    assert "Left out of the upload: s2 (19). Changed on the platform." in capsys.readouterr().out
+    assert (
+        "Left out of the upload: s2 (19). The platform has another mark" in capsys.readouterr().out
+    )
 
 
 @pytest.mark.slow
@@ -118,8 +120,9 @@ def test_blackboards_placeholders_are_no_marks_and_its_percentages_take_no_point
     download = {
         f"quiz_{id}_attempt_2026-03-01-10-00-00_x.ipynb": quiz(course) for id in ("s1", "s2")
     }
-    run(course, download, blackboard_export("quiz [Total Pts: 31 Percentage] |7", s1="", s2=""))
-    assert uploaded(course) is None and "takes no points" in capsys.readouterr().out
+    for kind in ("Total Pts: 31 Percentage", "Puntos: 31 Letra", "Punkte: 31,5 Prozentsatz"):
+        run(course, download, blackboard_export(f"quiz [{kind}] |7", s1="", s2=""))
+        assert uploaded(course) is None and "takes no points" in capsys.readouterr().out
     run(course, download, blackboard_export(s1="Needs Grading", s2=""))
     mark_essays(course, 1)
     run(course, download, blackboard_export(s1="Needs Grading(15.00)", s2="Needs Grading(9.00)"))
@@ -145,3 +148,9 @@ def test_another_assignments_worksheet_is_not_filled(course, capsys):
     write(course / "source/essay/essay.ipynb", {"cells": []})
     run(course, {"s1.ipynb": quiz(course)}, worksheet(77), name="Grades-AI-essay-9.csv")
     assert uploaded(course) is None
+
+
+def test_a_zero_for_missing_work_holds_up_nobody_else(course, capsys):
+    run(course, two(course), canvas_export(s1="", s2="0.00"))
+    assert uploaded(course) == ["15", "0.00"]
+    assert "Left out of the upload: s2 (15)" in capsys.readouterr().out

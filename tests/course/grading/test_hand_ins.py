@@ -53,14 +53,15 @@ def test_a_groups_file_may_hold_the_id_of_any_member(course, capsys):
     write(source, read(source) | {"cells": QUIZ + personal})
     assert release(Course(course), "quiz") == ""
     typed = {"teama_101": "s2", "teamb_103": "s3", "s5pupil_105": "s4", "teamc_106": "s5"}
+    typed |= {"teamd_107": "s7, s8"}
     download = {
         f"{start}_9_quiz.ipynb": quiz(
             course, id=f'student_id = "{id}"\nanswer = {personal_seed(id, "q")}'
         )
         for start, id in typed.items()
     }
-    assert run(course, download, canvas_export(**{f"s{n}": "" for n in range(1, 7)})) == 0
-    assert uploaded(course) == ["47", "", "47", "", "15", "15"]
+    assert run(course, download, canvas_export(**{f"s{n}": "" for n in range(1, 9)})) == 0
+    assert uploaded(course) == ["47", "", "47", "", "15", "15", "47", ""]
     assert (
         "s1: It seems to be a group's file: it is named teama, and has the id of s2"
         in capsys.readouterr().out

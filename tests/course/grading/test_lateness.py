@@ -76,6 +76,8 @@ def test_canvas_calls_work_late_only_for_a_file_that_it_uses(course, capsys):
         ("import a", "a.py b.py"),
         ("def f():\n    %time 1\n    from lib import c", "lib/__init__.py lib/c.py lib/d.py"),
         ("%run -i b", "b.py"),
+        ("%%time\n! pip list\n!./go.sh\nfiles = !ls\nb.f?\nimport b", "b.py"),
+        ("sys.path.append('old')\nimport b", "b.py old/b.py"),
         ("importlib.import_module('b')", "b.py"),
         ("open(Path('.') / 'data' / 'x1.csv')", "data/x1.csv"),
         ("open(f'data/x{n}.csv')", "data/x1.csv"),

@@ -180,3 +180,24 @@ def test_an_unclear_date_is_not_guessed():
 def test_lengths_of_time(seconds, texts):
     read = {text: read_duration(text) for text in texts.split("|")}
     assert read == dict.fromkeys(read, timedelta(seconds=seconds))
+
+
+@pytest.mark.slow
+def test_an_extension_that_only_nbgrader_knows_of_counts_with_no_zone(course, capsys):
+    due(course, "2026-03-02 10:00:00 UTC")
+    export = worksheet("English", {4: "{sent} - {late} -  - "})
+    assert run(course, download(course, 1), export) == 0 and uploaded(course, GRADE) == ["13"]
+    with database(course) as book:
+        book.find_submission("quiz", "9001").extension = timedelta(hours=6)
+        book.db.commit()
+    assert run(course, download(course, 1), export) == 0 and uploaded(course, GRADE) == ["15"]
+    assert "May be late" in capsys.readouterr().out
+
+
+@pytest.mark.slow
+def test_penalties_need_the_worksheet_as_the_gradebooks_export_has_no_times(course, capsys):
+    export = "First name,Last name,Email address,Assignment: quiz (Real)\nPupil,S1,s1@example.edu,-"
+    assert run(course, download(course, 1), export) == 0 and uploaded(course) == ["15"]
+    due(course, "2026-03-02 10:00:00 UTC")
+    assert run(course, download(course, 1), export) == 0 and uploaded(course) == ["-"]
+    assert "Give its grading worksheet as --roster" in capsys.readouterr().out

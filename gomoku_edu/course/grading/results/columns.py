@@ -16,6 +16,11 @@ _MARK_HEADINGS = [
     re.compile(r"Assignment: (?P<title>.+) \(Real\)"),  # Moodle's gradebook
     re.compile(r"(?P<title>.+) Points Grade( <.*>)?"),  # Brightspace
 ]
+# How Blackboard shows a column: as percentages, letters or completion, in the usual languages.
+_NOT_POINTS = re.compile(
+    r"\d [^\d\]]*(?i:p[eo]u?rcent|pro[cz]ent|%|百分|パーセント|백분|процент|yüzde|lett?e?r|buchstab"
+    r"|bokstav|compl[eè]t|termin|voltooi|abgeschl|conclu)[^\d\]]*\] *\|"
+)
 # Words that tell no assignment from another.
 _PLAIN = {"hw", "homework", "assignment", "coursework", "lab", "week", "grade", "mark", "marks"}
 
@@ -123,7 +128,7 @@ def _column(roster: Roster, heading: Row, place: int, ours: bool) -> Column:
     points = next(filter(NUMBER.fullmatch, said), "")
     numbers = [points, *filter(NUMBER.fullmatch, (row[place] for row in body))]
     on_a_scale = not points and {"maximumgrade", "scale"}.intersection(roster.keys)
-    numeric = not (on_a_scale or re.search(r"\d (Percentage|Letter|Complete\S*)\] *\|", name))
+    numeric = not (on_a_scale or _NOT_POINTS.search(name))
     comma = any("," in each for each in numbers)
     return Column(place, name, ours, number(points), comma, numeric)
 

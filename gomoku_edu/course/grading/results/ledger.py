@@ -3,6 +3,7 @@
 import json
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
+from datetime import timedelta, tzinfo
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -133,10 +134,11 @@ class Ledger:
         if TIMESTAMP not in work.files:
             (folder / TIMESTAMP).unlink(missing_ok=True)
 
-    def due(self, submission: Any) -> Any:
-        """In UTC, with the extension in this submission, if there is one."""
+    def terms(self, submission: Any) -> tuple[Any, tzinfo | None, timedelta]:
+        """The student's due date in UTC, the course's zone, and the extension in that date."""
         due = self.book.find_assignment(self.assignment).duedate
-        return submission.duedate if due and submission else due
+        extension = (submission and submission.extension) or timedelta()
+        return due and due + extension, self.zone, extension
 
     def update_time(self, submission: Any, hand_in: HandIn | None) -> bool:
         """Date the work afresh: the zone or Moodle's count may have changed. Is a zone needed?"""
@@ -145,11 +147,11 @@ class Ledger:
             hand_in = read_timestamp(file.read_bytes() if file.exists() else b"")
             if not hand_in.time or hand_in.time.tzinfo:
                 return False
-        due = self.due(submission)
-        if submission.timestamp != (time := hand_in.counted(due, self.zone)):
+        terms = self.terms(submission)
+        if submission.timestamp != (time := hand_in.counted(*terms)):
             submission.timestamp = time
             self.book.db.commit()
-        return hand_in.needs_zone(due, self.zone)
+        return hand_in.needs_zone(*terms)
 
     def update_penalty(self, submission: Any) -> None:
         """Apply the course's own rule afresh: a due date or a mark may have changed."""

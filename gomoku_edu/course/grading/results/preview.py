@@ -15,14 +15,14 @@ def preview(ledger: Ledger, enrolment: Enrolment, upload: Upload) -> None:
     for id in sorted(found, key=lambda id: (not found[id].listed, id.casefold())):
         submission, work = found[id], enrolment.work(id)
         remarks = [*submission.warnings, *work.notes, *work.flags]
-        status, due = enrolment.statuses.get(id), ledger.due(ledger.submission(id))
+        status, terms = enrolment.statuses.get(id), ledger.terms(ledger.submission(id))
         hand_in = status.hand_in if status else handed_in(work)
-        time = hand_in.counted(due, ledger.zone)
+        due, time = terms[0], hand_in.counted(*terms)
         if lateness := bool(due and time and time > due):
             remarks.append(f"Late by {timedelta(seconds=round((time - due).total_seconds()))}.")
         elif submission.late:
             remarks.append(f"Late on {submission.platform}.")
-        remarks += [NO_ZONE] * hand_in.needs_zone(due, ledger.zone)
+        remarks += [NO_ZONE] * hand_in.needs_zone(*terms)
         late += [id] * (lateness or submission.late)
         unreadable += [id] * (not work.notebooks)
         for number, entry in enumerate(submission.entries):

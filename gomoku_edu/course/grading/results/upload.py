@@ -22,6 +22,7 @@ from gomoku_edu.course.grading.worksheet import is_locked
 
 Rows = dict[str, dict[str, Any]]  # the gradebook's, for everyone who has a total
 HISTORY_FILE = "marks-written.json"
+_NOT_OURS = "The platform has another mark, from a person or from its own rules."
 MOODLE_ORDER = (
     "Upload the marks first, and then the feedback. The other way round, Moodle skips the marks."
 )
@@ -70,8 +71,8 @@ class Upload:
             return [f"No marks to upload yet: {why} {which}"] * bool(self.choices)
         if not column.numeric:
             return [
-                f"No marks to upload: {column.heading} is graded on a scale, and takes no points. "
-                "Change it to points on the platform, and export again."
+                f"No marks to upload: {column.heading} takes no points. It is graded on a scale, "
+                "or in percentages or letters. Change it on the platform, and export again."
             ]
         remarks = [f"The marks go in the column: {column.heading}"]
         if (theirs := column.points) and theirs != self.points:
@@ -127,14 +128,15 @@ class Upload:
         held = [id for id in lines if id not in left_out and id in self.there]
         others = [id for id in self._not_ours(held) if self.there[id] != marks[id]]
         again = self.filled == column.heading
-        if not (self.asked or again) and 2 * len(others) > len(held):
+        # A platform gives 0 for missing work by itself, so that does not show whose column it is.
+        if not (self.asked or again) and 2 * sum(self.there[id] != 0 for id in others) > len(held):
             remarks[:] = [f"No marks to upload yet. {self._advice(column, others)}"]
             return None
         for id in others:
             if not self.asked:
-                left_out[id] = "Changed on the platform. To replace that mark, give --column."
+                left_out[id] = f"{_NOT_OURS} To replace it, give --column."
             elif again and id in self.written and not column.ours:  # every run needs --column
-                left_out[id] = "Changed on the platform. To replace it, empty it in the export."
+                left_out[id] = f"{_NOT_OURS} To replace it, empty it in the export."
         marks = {id: mark for id, mark in marks.items() if id not in left_out}
         for why in dict.fromkeys(left_out.values()):
             ids = [f"{id} ({rows[id]['total']:g})" for id in left_out if left_out[id] == why]

@@ -8,11 +8,14 @@ from contextlib import suppress
 from pathlib import PurePosixPath
 from urllib.parse import unquote
 
+from IPython.core.inputtransformer2 import TransformerManager
+
 from gomoku_edu.course.grading.submissions.reading import Cell
 from gomoku_edu.course.grading.submissions.sources import UNREADABLE
 from gomoku_edu.files import decode
 
-_MAGIC = re.compile(r"^([ \t]*)[%!][%a-z](.*)", re.MULTILINE)
+_MAGIC = re.compile(r"^[ \t]*[%!].(.*)", re.MULTILINE)
+_CHANGES_FOLDER = re.compile(r"\bsys\.path\b|\bchdir\b|%cd\b")
 
 
 def used_files(cells: list[Cell], files: dict[str, bytes]) -> set[str]:
@@ -28,6 +31,8 @@ def used_files(cells: list[Cell], files: dict[str, bytes]) -> set[str]:
     patterns, used = {_file(unquote(link)) for link in links}, set[str]()
     while True:
         patterns = patterns.union(*map(_mentions, code)) - {""}
+        if any(map(_CHANGES_FOLDER.search, code)):  # then a module may be in any of them
+            patterns = {pattern.lstrip("/") for pattern in patterns}
         new = {name for name in files if any(map(PurePosixPath("/", name).match, patterns))} - used
         if not new:
             return used
@@ -37,11 +42,12 @@ def used_files(cells: list[Cell], files: dict[str, bytes]) -> set[str]:
 
 def _mentions(source: str) -> Iterator[str]:
     """Patterns for the paths that this code could read."""
-    for _, line in _MAGIC.findall(source):  # such as %run helper
+    for line in _MAGIC.findall(source):  # such as %run helper
         yield from (_file(word + end) for word in line.split()[1:] for end in ("", ".py"))
     nodes: list[ast.AST] = []
     with suppress(*UNREADABLE), warnings.catch_warnings(action="ignore"):
-        nodes += ast.walk(ast.parse(_MAGIC.sub(r"\1pass", source)))
+        body = re.sub(r"\A\s*%%.*", "", source)  # what is under %%time runs too
+        nodes += ast.walk(ast.parse(TransformerManager().transform_cell(body)))  # type: ignore[no-untyped-call]
     for node in nodes:
         match node:
             case ast.Import(names):
