@@ -177,7 +177,7 @@ def nbgrader(course, *arguments):
     return subprocess.run(command, cwd=course, capture_output=True, encoding="utf-8")
 
 
-def uploaded(course, students, *flags, assignment="quiz"):
+def canvas_marks(course, students, *flags, assignment="quiz"):
     """Grade with a Canvas export that lists these students, and read the upload's marks."""
     rows = [f'"{id}, A",{n},{n},{id},A,' for n, id in enumerate(students, 1001)]
     heading = f"Student,ID,SIS User ID,SIS Login ID,Section,{assignment} (501)"

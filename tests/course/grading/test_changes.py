@@ -3,6 +3,7 @@
 import pytest
 from classroom import (
     QUIZ,
+    canvas_marks,
     cell,
     database,
     grade,
@@ -14,7 +15,6 @@ from classroom import (
     quiz,
     read,
     snapshot,
-    uploaded,
     write,
 )
 
@@ -52,15 +52,15 @@ def test_a_test_is_added_and_another_removed(marked, capsys):
     edit(marked, [*QUIZ[:6], NEW, *QUIZ[6:]])
     assert grade(marked) == 1 and "gomoku-edu assignments ." in capsys.readouterr().err
     assert remake(marked) == 0
-    assert uploaded(marked, CLASS, "--student", "right") == {"right": "57", "positive": ""}
+    assert canvas_marks(marked, CLASS, "--student", "right") == {"right": "57", "positive": ""}
     assert "positive: Graded before a question was added" in capsys.readouterr().out
-    assert uploaded(marked, CLASS) == {"right": "57", "positive": "25"}
+    assert canvas_marks(marked, CLASS) == {"right": "57", "positive": "25"}
     assert [row["to mark"] for row in gradebook(marked).values()] == ["0", "0"]
     assert "Well put." in page(marked, "right") and "Deleted" not in page(marked, "right")
 
     edit(marked, [*QUIZ[:4], *QUIZ[5:]])
     assert (grade(marked), remake(marked)) == (1, 0)
-    assert uploaded(marked, CLASS) == {"right": "24", "positive": "24"}
+    assert canvas_marks(marked, CLASS) == {"right": "24", "positive": "24"}
     assert sorted(path.name for path in (marked / "source").iterdir()) == ["quiz"]
 
 
@@ -73,7 +73,7 @@ def test_a_question_with_marks_by_hand_is_not_removed(marked, capsys):
     assert snapshot(marked / "release/quiz") == released
     edit(marked, QUIZ)
     assert remake(marked) == 0
-    assert uploaded(marked, CLASS) == dict.fromkeys(CLASS, "25")
+    assert canvas_marks(marked, CLASS) == dict.fromkeys(CLASS, "25")
 
 
 @pytest.mark.slow
@@ -83,7 +83,7 @@ def test_a_notebook_is_added_and_removed(marked):
     write(more, read(marked / "source/quiz/quiz.ipynb") | {"cells": [essay]})
     for out_of in ("35", "31"):
         assert remake(marked) == 0
-        assert uploaded(marked, CLASS) == dict.fromkeys(CLASS, "25")
+        assert canvas_marks(marked, CLASS) == dict.fromkeys(CLASS, "25")
         assert gradebook(marked)["right"]["out of"] == out_of
         more.unlink(missing_ok=True)
 
@@ -98,7 +98,7 @@ def test_another_authors_assignment_has_the_same_way_through(course):
     assert grade(course) == 0
     edit(course, [*QUIZ, NEW])
     assert (grade(course), remake(course)) == (1, 0)
-    assert uploaded(course, ["right"]) == {"right": "47"}
+    assert canvas_marks(course, ["right"]) == {"right": "47"}
 
 
 def test_new_adds_only_that_assignment(course):

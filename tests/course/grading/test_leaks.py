@@ -3,6 +3,7 @@
 import pytest
 from classroom import (
     RIGHT,
+    canvas_marks,
     copy_course,
     grade,
     hand_in,
@@ -10,7 +11,6 @@ from classroom import (
     page,
     quiz,
     snapshot,
-    uploaded,
 )
 
 from gomoku_edu.course.assignments.seeds import _number
@@ -46,7 +46,7 @@ def graded(empty_course, tmp_path_factory):
         hand_in(course, student, quiz(course, double_answer=REMEMBERS, square_answer=answer))
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("CANVAS_API_TOKEN", "CLASSIFIED")
-        marks = uploaded(course, [*PRINTS, *WRONG_SQUARES])
+        marks = canvas_marks(course, [*PRINTS, *WRONG_SQUARES])
     assert marks == dict.fromkeys(PRINTS, "15") | {
         "raises": "3",
         "own-cell": "7",
@@ -67,7 +67,7 @@ def test_a_log_under_a_full_path_is_not_shown(course, tmp_path):
     prints = f"print(open('{log}').read())\n{RIGHT['square-answer']}"
     answers = {"double_answer": REMEMBERS.replace("log.txt", log), "square_answer": prints}
     hand_in(course, "one", quiz(course, **answers))
-    assert uploaded(course, ["one"]) == {"one": "15"} and "31337" not in page(course, "one")
+    assert canvas_marks(course, ["one"]) == {"one": "15"} and "31337" not in page(course, "one")
 
 
 def test_it_still_shows_what_the_student_would_have_seen(graded):

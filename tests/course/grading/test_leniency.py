@@ -4,6 +4,7 @@ import pytest
 from classroom import (
     QUIZ,
     RIGHT,
+    canvas_marks,
     cell,
     copy_course,
     database,
@@ -14,7 +15,6 @@ from classroom import (
     quiz,
     read,
     solutions,
-    uploaded,
     write,
 )
 
@@ -66,7 +66,7 @@ def hand_in_all(course, answers):
 
 def test_the_upload_has_their_marks(course):
     deserved = hand_in_all(course, BOTH_GRADERS | OUR_GRADER)
-    assert uploaded(course, deserved) == deserved
+    assert canvas_marks(course, deserved) == deserved
 
 
 def test_a_check_can_copy_code_that_holds_on_to_stderr(tmp_path):
@@ -76,7 +76,7 @@ def test_a_check_can_copy_code_that_holds_on_to_stderr(tmp_path):
     answers |= {"star-answer": f"from sys import stderr\n{noisy}"}
     answers |= {"student-id": "student_id = 'one'"}
     hand_in(tmp_path, "one", filled_in(tmp_path, "own", answers), "own")
-    assert uploaded(tmp_path, ["one"], assignment="own") == {"one": "8"}
+    assert canvas_marks(tmp_path, ["one"], assignment="own") == {"one": "8"}
 
 
 def test_nbgrader_gives_the_same(course):
@@ -93,7 +93,7 @@ def test_a_test_still_fails_by_what_it_writes_to_stderr_itself(course):
     write(source, read(source) | {"cells": [*QUIZ, cell(complaint, "complains", points=32)]})
     assert main(["assignments", str(course)]) == 0
     hand_in_all(course, {name: BOTH_GRADERS[name] for name in ("logs", "wrong", "helper")})
-    assert uploaded(course, ["logs", "wrong", "helper"]) == {
+    assert canvas_marks(course, ["logs", "wrong", "helper"]) == {
         "logs": "47",
         "wrong": "12",
         "helper": "47",
@@ -107,6 +107,6 @@ def test_another_authors_assignment_keeps_nbgraders_rule(empty_course, tmp_path)
     write(source, notebook)
     assert nbgrader(course, "generate_assignment", "quiz", "--force").returncode == 0
     hand_in(course, "logs", quiz(course, double_answer=BOTH_GRADERS["logs"][0]))
-    assert uploaded(course, ["logs"]) == {"logs": "12"}
+    assert canvas_marks(course, ["logs"]) == {"logs": "12"}
     assert gradebook(course)["logs"]["mistakes"] == "wrote-to-stderr"
     assert nbgrader(course, "generate_feedback", "quiz", "--force").returncode == 0
