@@ -254,10 +254,13 @@ def _winning_cells(board: Board, player: Player) -> set[Location]:
 
 
 def _fail(sentence: str, board: Board | None, mistake: str) -> NoReturn:
-    __tracebackhide__ = True  # IPython and pytest then point at the line in the test
+    __tracebackhide__ = True  # pytest then points at the line in the test
     if board is not None and not _show(board):
         sentence += f"\n{board}"
-    raise AssertionError(sentence + (f"\nMistake: {mistake}" if mistake else "")) from None
+    error = AssertionError(sentence + (f"\nMistake: {mistake}" if mistake else ""))
+    # IPython would quote this function's own lines, which tell a student nothing.
+    vars(error)["_render_traceback_"] = f"Not passed. {sentence}".splitlines
+    raise error from None
 
 
 def _show(thing: object) -> bool:
