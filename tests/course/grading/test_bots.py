@@ -86,3 +86,12 @@ def test_files_that_are_no_longer_handed_in_are_removed(course):
     (course / "submitted/ann/duel/old.py").unlink()
     assert grade(course, assignment="duel") == 0
     assert [file.name for file in bots.iterdir()] == ["ann.py"]
+
+
+def test_globals_that_only_a_function_changes_go_with_the_bot(course):
+    counts = "calls = 0\ndef place():\n    global calls\n    calls += 1\n    return 0"
+    submit(course, "ann", [counts], "place()", {})
+    builds = "TABLE = {}\ndef fill():\n    TABLE['best'] = -1\nfill()"
+    tries = "def experiment():\n    TABLE['best'] = 0\n    print('tried')"
+    submit(course, "bob", [f"{builds}\n{tries}\nexperiment()"], "TABLE['best']", {})
+    assert first_moves(course) == {"ann": "a3", "bob": "c1"}

@@ -50,7 +50,7 @@ def needed_for(name: str, sources: list[str]) -> str:
         for node in statements
         if not (isinstance(node, ast.Expr) and modules & {*_changes(node)})
     ]
-    parts = [(set(_changes(node)), node) for node in statements]
+    parts = [({*_changes(node), *_built_by(node, statements)}, node) for node in statements]
     if not any(name in changes for changes, _ in parts):
         return ""
     needed, size = {name, "*"}, 0  # `import *` may make any name
@@ -103,6 +103,21 @@ def _changes(node: ast.AST) -> Iterator[str]:
                 yield from _changes(child)
 
 
+def _built_by(call: ast.stmt, statements: list[ast.stmt]) -> set[str]:
+    """The globals that a bare call such as `fill_table()` sets up.
+
+    A function that returns or prints something is an experiment, which may be slow.
+    """
+    match call:
+        case ast.Expr(ast.Call(ast.Name(name))):
+            functions = [s for s in statements if isinstance(s, ast.FunctionDef) and s.name == name]
+            for function in functions[-1:]:
+                answers = any(isinstance(n, ast.Return) and n.value for n in ast.walk(function))
+                if not answers and "print" not in _reads(function):
+                    return _reads(function) & {n for s in function.body for n in _changes(s)}
+    return set()
+
+
 def _root(node: ast.expr) -> list[str]:
     while isinstance(node, ast.Attribute | ast.Subscript):
         node = node.value
@@ -120,5 +135,7 @@ def _reads(node: ast.stmt) -> set[str]:
         names |= {
             s.get_name() for s in symbols if s.is_referenced() and (s.is_global() or in_class)
         }
+        if scope.get_type() == "function":  # `nodes += 1` does not count as referring to it
+            names |= {s.get_name() for s in symbols if s.is_declared_global()}
         scopes += scope.get_children()
     return names
