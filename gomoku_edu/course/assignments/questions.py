@@ -4,6 +4,7 @@ import math
 import operator
 import sys
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from functools import cache
 from random import Random
 from typing import TYPE_CHECKING, Any, NoReturn
@@ -226,15 +227,32 @@ def score_nodes(
     Mistake: slip-by-hand
     1.0
     """
-    wrong = [node for node in right if node not in given or given[node] != right[node]]
+    given = {_plain(node): value for node, value in given.items()}
+    wrong = [node for node in right if _plain(given.get(_plain(node), ...)) != _plain(right[node])]
     if not wrong:
         return float(points)
     _expect_own_id(student_id)
     count, first = len(right) - len(wrong), wrong[0]
-    answer = f"{given[first]!r:.60}" if given.get(first, []) != [] else "nothing"
+    said = given.get(_plain(first), [])
+    answer = f"{said!r:.60}" if said != [] else "nothing"
     print(f"Feedback: Right at {count} of {len(right)} {part}s.", end=" ")
     print(f"The first wrong {part} is {first}, where you gave {answer}.\nMistake: slip-by-hand")
     return round(points * count / len(right), 2)
+
+
+def _plain(answer: Any) -> Any:
+    """The same, however it was typed.
+
+    >>> _plain(("b", " 7.5")) == _plain(["B", 7.5])
+    True
+    """
+    if isinstance(answer, list | tuple):
+        return tuple(map(_plain, answer))
+    if isinstance(answer, str):
+        with suppress(ValueError):
+            return float(answer)
+        return answer.strip().upper()
+    return answer
 
 
 def _expect_own_id(student_id: str) -> None:

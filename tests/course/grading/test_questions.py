@@ -183,13 +183,21 @@ def test_right_answers_in_any_style_earn_every_point(name):
 
 
 @pytest.mark.parametrize("name", VARIATIONS)
-def test_the_examples_replace_no_helper_with_a_likely_name(name):
+def test_no_test_replaces_a_name_of_the_students(name):
     question = QUESTIONS[name]
-    names = question.namespace(RIGHT[name][1])
-    helpers = dict.fromkeys(["value", "values", "count", "length", "score", "move", "line"], print)
-    names |= helpers
+    before = set(names := question.namespace(RIGHT[name][1]))
     assert all(check.mark(names)[0] for check in question.checks)
-    assert helpers.items() <= names.items()
+    assert set(names) - before <= {"visible_test", "hidden_test", "listed_cells"}
+
+
+@pytest.mark.parametrize(
+    ("name", "answer"),
+    [("careless", "careless_values"), ("values", "node_values"), ("rows", "row_scores")],
+)
+def test_capitals_and_quotes_cost_nothing_by_hand(name, answer):
+    question = QUESTIONS[f"{name}-by-hand"]
+    retyped = f"\n{answer} = {{str(k).lower(): str(v) for k, v in {answer}.items()}}"
+    assert question.points(question.solution + retyped) == question.worth
 
 
 @pytest.mark.parametrize(("name", "right", "wrong", "mistake"), SLIPS)
