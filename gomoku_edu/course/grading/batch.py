@@ -26,7 +26,8 @@ from gomoku_edu.course.grading.enrolment import Enrolment, enrol
 from gomoku_edu.course.grading.exporters import register
 from gomoku_edu.course.grading.marking import running
 from gomoku_edu.course.grading.marking.marks import Script, fingerprint
-from gomoku_edu.course.grading.marking.running import GradingJob, Runs, run_job
+from gomoku_edu.course.grading.marking.running import GradingJob, Runs
+from gomoku_edu.course.grading.marking.two_runs import run_job
 from gomoku_edu.course.grading.results.ledger import Ledger
 from gomoku_edu.course.grading.results.preview import preview
 from gomoku_edu.course.grading.results.reports import write_reports

@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from classroom import grade, gradebook, hand_in, quiz
+from classroom import canvas_marks, hand_in, quiz
 
 from gomoku_edu.running.guest import Room
 from gomoku_edu.running.home import with_own_home
@@ -36,8 +36,7 @@ def home(tmp_path, monkeypatch):
 def test_the_next_student_finds_nothing(course, home):
     for student in ("ann", "bob"):
         hand_in(course, student, quiz(course, double_answer=f"{PLACES}\n{LEAVE}\n{DOUBLE}"))
-    assert grade(course, "--workers", 1) == 0
-    assert [row["total"] for row in gradebook(course).values()] == ["15", "15"]
+    assert canvas_marks(course, ["ann", "bob"], "--workers", 1) == {"ann": "15", "bob": "15"}
     assert not list(home.rglob("c.txt")) and not list(home.rglob("gomoku-*"))
 
 

@@ -1,28 +1,22 @@
 """Running a student's cells in a process of their own, with limits on time and memory."""
 
 import json
-import os
-import re
 import tempfile
 import threading
-import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field, replace
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 from importlib.util import cache_from_source
 from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
-from gomoku_edu.course.assignments.seeds import SECRET_VARIABLE
-from gomoku_edu.course.grading.disk import DiskFullError, need_room, writing_in
+from gomoku_edu.course.grading.disk import writing_in
 from gomoku_edu.course.grading.submissions.sources import definitions
 from gomoku_edu.running.guest import MEGABYTE, Clock, Halted, Room, start
 from gomoku_edu.running.home import with_own_home
 
 OVERRUNS = 2  # after this many, the student's extra cells only make their definitions
-_PRIVATE_VARIABLE = re.compile("SECRET|TOKEN|PASSW|CREDENTIAL|KEY", re.IGNORECASE)
-_FULL_PATH = re.compile(r"""(?:^|(?<=[\s"'=>]))(?:/|[A-Za-z]:[\\/])[^\s"'{}]+""")
 
 STOP = threading.Event()  # set it, and every running job kills its process and gives up
 
@@ -90,79 +84,7 @@ def shared_bytecode() -> Iterator[dict[str, str]]:
         yield {"PYTHONPYCACHEPREFIX": folder, "PYTHONDONTWRITEBYTECODE": ""}
 
 
-def run_job(job: GradingJob) -> tuple[str, Runs | Exception]:
-    """The student, and the result of each cell; or why the grader itself failed."""
-    try:
-        try:
-            began = time.time()
-            return job.student, _with_what_is_shown(job, _run_in_a_new_folder(job), began)
-        finally:  # on a full disk, neither a result nor an error says anything about the student
-            need_room(tempfile.gettempdir())
-    except DiskFullError as error:
-        return job.student, error
-    except Exception as error:
-        return job.student, RuntimeError(f"{type(error).__name__}: {error}")
-
-
-def _with_what_is_shown(job: GradingJob, runs: Runs, began: float) -> Runs:
-    """Fill in `shown`, from a second run that has neither the hidden tests nor the secret.
-
-    An answer can print a test that has run, by `%history` or a cache of its own arguments, and in
-    too many ways to forbid. But it cannot print what its process was never given.
-    """
-    cells = [step for steps in job.notebooks.values() for step in steps]
-    secrets = job.environment.get(SECRET_VARIABLE) or any(c.released is not None for c in cells)
-    notebooks: dict[str, list[CellToRun]] = {}
-    for name, steps in job.notebooks.items():
-        for number, (step, result) in enumerate(zip(steps, runs[name], strict=True)):
-            if not secrets:
-                result.shown = result.outputs
-            elif result.stopped:
-                result.shown = [result.error]  # which is in our own words
-            elif _goes_on_the_page(step, result):
-                notebooks[name] = list(map(_as_released, steps[: number + 1], runs[name]))
-    if notebooks and not _may_have_left_a_file(job, began):
-        names = filter(_PRIVATE_VARIABLE.search, [*os.environ, *job.environment])
-        environment = job.environment | dict.fromkeys(names, "")
-        public = _run_in_a_new_folder(replace(job, notebooks=notebooks, environment=environment))
-        for name, results in public.items():
-            for first, second in zip(runs[name], results, strict=False):
-                if not first.stopped and first.error.get("ename") == second.error.get("ename"):
-                    first.shown = second.outputs  # or else it would not explain the mark
-    return runs
-
-
-def _may_have_left_a_file(job: GradingJob, began: float) -> bool:
-    """A log under a full path, such as /tmp/log.txt, would carry the first run into the second."""
-    code = [step.source for steps in job.notebooks.values() for step in steps]
-    code += [
-        data.decode(errors="replace") for name, data in job.files.items() if name[-3:] == ".py"
-    ]
-    for path in map(Path, _FULL_PATH.findall("\n".join(code))):
-        for place in filter(lambda each: each.name, (path, path.parent)):
-            with suppress(OSError, ValueError):
-                if place.stat().st_mtime >= began - 2:  # some disks keep only even seconds
-                    return True
-    return False
-
-
-def _goes_on_the_page(step: CellToRun, result: CellResult) -> bool:
-    """An answer's outputs do, and those of a visible test that was tried and may have failed."""
-    if result.error.get("ename") == "NotImplementedError":
-        return False
-    if step.role != "test":
-        return step.role == "answer" and bool(result.outputs)
-    kinds = {each.get("name", each["output_type"]) for each in result.outputs}
-    may_have_lost = kinds & {"error", "stderr", "execute_result"}
-    return bool(may_have_lost) and not step.reached_hidden_part(result)
-
-
-def _as_released(step: CellToRun, result: CellResult) -> CellToRun:
-    source = step.source if step.released is None else step.released
-    return CellToRun(definitions(source) if result.stopped else source, step.role)
-
-
-def _run_in_a_new_folder(job: GradingJob) -> Runs:
+def run_in_a_new_folder(job: GradingJob) -> Runs:
     limits = Room(job.megabytes * MEGABYTE, environment=_environment(job), stop=STOP)
     with writing_in(tempfile.gettempdir()), with_own_home(limits, job.files) as room:
         return {name: _run_steps(job, steps, room) for name, steps in job.notebooks.items()}
