@@ -132,6 +132,7 @@ def test_it_is_played_by_touch_on_a_tablet(lab, browser):
             assert target.bounding_box()["height"] >= 40
         button(panel, "Why this move?").tap()
         expect(panel).to_contain_text("Why e6?")
+        own.page.wait_for_timeout(600)  # the panel scrolls into view, and a quick tap is a double
         cell(panel, "d4").tap()
         expect(panel).to_contain_text("After d4")
         own.page.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")
