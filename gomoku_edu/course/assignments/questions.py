@@ -277,7 +277,7 @@ def _fail(sentence: str, board: Board | None, mistake: str) -> NoReturn:
         sentence += f"\n{board}"
     error = AssertionError(sentence + (f"\nMistake: {mistake}" if mistake else ""))
     # IPython would quote this function's own lines, which tell a student nothing.
-    vars(error)["_render_traceback_"] = f"Not passed. {sentence}".splitlines
+    vars(error)["_render_traceback_"] = sentence.splitlines
     raise error from None
 
 

@@ -446,4 +446,4 @@ def test_an_urgent_board_has_just_one_right_move():
 def test_a_failed_test_shows_its_sentence_and_none_of_our_code():
     code = "from gomoku_edu.course.assignments import expect; expect(1, 2, 'One')"
     done = subprocess.run([sys.executable, "-m", "IPython", "-c", code], capture_output=True)
-    assert (done.stdout + done.stderr).strip() == b"Not passed. One is 1, but it should be 2."
+    assert (done.stdout + done.stderr).strip() == b"One is 1, but it should be 2."
