@@ -53,3 +53,17 @@ def lab(shared_lab):
     """A notebook in JupyterLab with the package imported. Tests share it, to start it only once."""
     shared_lab.clear()
     return shared_lab
+
+
+@pytest.fixture
+def client():
+    """Of a Dask cluster with one worker, on this computer."""
+    distributed = pytest.importorskip("distributed")
+    with (
+        distributed.LocalCluster(
+            n_workers=1, threads_per_worker=2, host="127.0.0.1", dashboard_address=None,
+            scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
+        ) as cluster,
+        distributed.Client(cluster, set_as_default=False) as client,
+    ):  # fmt: skip
+        yield client

@@ -88,8 +88,7 @@ def test_each_bot_imports_its_own_helper_and_not_the_instructors(here, monkeypat
 
 
 @pytest.mark.slow
-def test_a_cluster_needs_no_copy_of_the_files(here, monkeypatch):
-    distributed = pytest.importorskip("distributed")
+def test_a_cluster_needs_no_copy_of_the_files(here, monkeypatch, client):
     bots, read = two_students(here / "class"), Belongings.of_file
 
     def read_and_remove(self, path, source):
@@ -98,14 +97,7 @@ def test_a_cluster_needs_no_copy_of_the_files(here, monkeypatch):
         return files
 
     monkeypatch.setattr(Belongings, "of_file", read_and_remove)
-    with (
-        distributed.LocalCluster(
-            n_workers=1, threads_per_worker=2, host="127.0.0.1", dashboard_address=None,
-            scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
-        ) as cluster,
-        distributed.Client(cluster) as client,
-    ):  # fmt: skip
-        assert first_moves(small(bots, client=client)) == {"ann/bot": "a3", "bob/bot": "c1"}
+    assert first_moves(small(bots, client=client)) == {"ann/bot": "a3", "bob/bot": "c1"}
     assert (here / "results.csv").read_text() == "the instructor's"
 
 

@@ -191,19 +191,11 @@ def test_a_draw_is_half_a_point_and_a_bot_hears_every_move():
 
 
 @pytest.mark.slow
-def test_one_seed_gives_the_same_games_here_and_on_a_cluster(tmp_path):
-    distributed = pytest.importorskip("distributed")
+def test_one_seed_gives_the_same_games_here_and_on_a_cluster(tmp_path, client):
     (tmp_path / "first.py").write_text(FIRST_CELL)
     run = partial(tournament, [RandomAI, tmp_path / "first.py"], seconds=10, progress=False)
     here = run(seed=3, workers=1)
-    with (
-        distributed.LocalCluster(
-            n_workers=1, threads_per_worker=2, host="127.0.0.1", dashboard_address=None,
-            scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
-        ) as cluster,
-        distributed.Client(cluster) as client,
-    ):  # fmt: skip
-        there = run(seed=3, client=client)
+    there = run(seed=3, client=client)
     assert (there.games, there.standings) == (here.games, here.standings)
     openings = [game.moves[:2] for game in here.games]
     assert openings[0] == openings[1] != openings[2] == openings[3]

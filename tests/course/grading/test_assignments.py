@@ -18,6 +18,7 @@ from classroom import (
     grade,
     gradebook,
     hand_in,
+    nbgrader,
     page,
     read,
     solutions,
@@ -61,21 +62,13 @@ def course(tmp_path_factory):
     return folder
 
 
-def nbgrader(course, *arguments):
-    done = subprocess.run(
-        [sys.executable, "-m", "nbgrader", *arguments], cwd=course, capture_output=True, check=False
-    )
-    assert done.returncode == 0, done.stderr.decode(errors="replace")
-
-
 @pytest.mark.slow
 def test_nbgrader_gives_the_solution_full_marks_and_the_blank_none(course, tmp_path):
     course = copy_course(course, tmp_path / "course")
     for name in POINTS:
         hand_in(course, "solution", filled_in(course, name, solutions(course, name)), name)
     hand_in(course, "blank", filled_in(course, "fifth", {}), "fifth")  # the next test has the four
-    patience = (f"--Execute.{wait}timeout=900" for wait in ("", "startup_", "iopub_"))
-    nbgrader(course, "autograde", "*", *patience)
+    assert nbgrader(course, "autograde", "*").returncode == 0
     with Gradebook(f"sqlite:///{course / 'gradebook.db'}") as book:
         blank = book.find_submission("fifth", "blank")
         assert (blank.score, blank.needs_manual_grade) == (0, False)

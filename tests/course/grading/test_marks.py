@@ -20,6 +20,7 @@ from classroom import (
     grade,
     gradebook,
     hand_in,
+    nbgrader,
     page,
     place,
     quiz,
@@ -145,9 +146,7 @@ def test_nbgrader_gives_noisy_code_the_same_marks(graded, tmp_path):
     noisy = ("bar", "logs", "ignored", "wipes", "widget", "silenced")
     for student in noisy:
         copy_course(graded / "submitted" / student, course / "submitted" / student)
-    configure(course, *(f"Execute.{wait}timeout = 900" for wait in ("", "startup_", "iopub_")))
-    command = [sys.executable, "-m", "nbgrader", "autograde", "quiz", "--force"]
-    subprocess.run(command, cwd=course, check=True, capture_output=True)
+    assert nbgrader(course, "autograde", "quiz", "--force").returncode == 0
     with database(course) as book:
         scores = [book.find_submission("quiz", student).score for student in noisy]
     assert scores == [float(gradebook(graded)[student]["total"]) for student in noisy]

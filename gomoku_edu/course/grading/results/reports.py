@@ -83,7 +83,6 @@ class _GradebookEntries:
         self.ledger, self.assignment, self.failures = ledger, assignment, failures
         self.enrolment = enrolment
         self.roster, self.found, self.folder = enrolment.students, enrolment.found, folder
-        self.statuses = enrolment.statuses
         self.earlier, self.columns = ledger.students(), _question_columns(assignment)
         self.owners = {name: id for id, each in self.found.items() for name in each.entries}
 
@@ -131,7 +130,7 @@ class _GradebookEntries:
             self.failures[student.id] = "Graded before a question was added. Grade it again."
             return
         submission = self.ledger.submission(student.id)
-        status = self.statuses.get(student.id)
+        status = self.enrolment.statuses.get(student.id)
         if self.ledger.update_time(submission, status.hand_in if status else None):
             entry.warnings.append(NO_ZONE)
         self.ledger.update_penalty(submission)
