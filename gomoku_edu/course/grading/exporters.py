@@ -23,11 +23,15 @@ class Feedback(HTMLExporter):
     """It refuses as it is made: by the time that it is used, nbgrader has deleted our page."""
 
     def __init__(self, **options: Any) -> None:
-        for folder, notebooks in options["parent"].assignments.items():
-            if any(is_ours(Path(notebook)) for notebook in notebooks):
+        layout = options["parent"].coursedir
+        for folder, graded in options["parent"].assignments.items():
+            # The source counts too, as an editor may drop the metadata of a student's copy.
+            name = Path(folder).name
+            source = Path(layout.format_path(layout.source_directory, ".", name))
+            if any(map(is_ours, [*source.glob("*.ipynb"), *map(Path, graded)])):
                 message = (  # in short lines, for the Formgrader's narrow box
                     "No feedback was made: it would show the hidden tests.\n"
-                    f"For safe pages, run: gomoku-edu grade {Path(folder).name}"
+                    f"For safe pages, run: gomoku-edu grade {name}"
                 )
                 options["parent"].log.error(message)
                 raise NbGraderException(message)

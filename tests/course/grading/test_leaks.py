@@ -87,3 +87,13 @@ def test_nbgrader_cannot_replace_our_pages(course, set_up_by_an_earlier_release)
         refused = nbgrader(course, "generate_feedback", "quiz", *flags)
         assert refused.returncode == 1 and "run: gomoku-edu grade quiz" in refused.stderr
     assert snapshot(course / "feedback") == before
+
+
+def test_nor_can_it_make_a_page_for_a_notebook_that_lost_our_metadata(course):
+    notebook = quiz(course)
+    del notebook["metadata"]["gomoku_edu"]
+    hand_in(course, "one", notebook)
+    assert nbgrader(course, "autograde", "quiz").returncode == 0
+    refused = nbgrader(course, "generate_feedback", "quiz")
+    assert refused.returncode == 1 and "run: gomoku-edu grade quiz" in refused.stderr
+    assert not (course / "feedback").exists()
