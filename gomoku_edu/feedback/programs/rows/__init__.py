@@ -1,0 +1,1 @@
+"""Judging a program that plays k in a row, in its own representation."""
