@@ -40,6 +40,7 @@ if _TYPE_CHECKING:  # for editors and type checkers, which cannot follow __getat
         check_minimax,
         check_moves,
     )
+    from gomoku_edu.feedback.programs.check import check_program
     from gomoku_edu.players.expert import ExpertAI
     from gomoku_edu.records.reading import read_games
     from gomoku_edu.records.record import Record
@@ -79,6 +80,7 @@ _LAZY = {
     "check_minimax": "feedback.functions",
     "check_alphabeta": "feedback.functions",
     "check_ai": "feedback.functions",
+    "check_program": "feedback.programs.check",
     "Report": "feedback.diagnosis.report",
     "draw_map": "drawing.search_map",
     "bar_chart": "drawing.charts.chart",
@@ -95,9 +97,9 @@ __all__ = [
     "RandomAI", "Record", "Report", "SearchHooks", "SearchResult", "SmartAI", "Trace", "Tree",
     "UnreadableMoveError", "adjacent_moves", "alphabeta", "bar_chart", "check_ai",
     "check_alphabeta", "check_estimate", "check_exercise", "check_expectimax", "check_minimax",
-    "check_moves", "compare", "draw_board", "draw_map", "draw_tree", "exam", "expectimax",
-    "explore", "frames", "heuristic_lab", "line_estimate", "line_score", "minimax", "play",
-    "practice", "pruning_lab", "read_games", "replay", "tournament", "trace", "watch",
+    "check_moves", "check_program", "compare", "draw_board", "draw_map", "draw_tree", "exam",
+    "expectimax", "explore", "frames", "heuristic_lab", "line_estimate", "line_score", "minimax",
+    "play", "practice", "pruning_lab", "read_games", "replay", "tournament", "trace", "watch",
 ]  # fmt: skip
 
 

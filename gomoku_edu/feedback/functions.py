@@ -314,9 +314,13 @@ def _unfinished(positions: Positions, random: Random) -> list[Any]:
     raise ValueError("Every one of these positions is a finished game. Give some unfinished ones.")
 
 
-def _random(seed: int | str) -> Random:
+def check_seed(seed: object) -> None:
     if not isinstance(seed, int | str):
         raise TypeError(f"seed must be a whole number or text, not {seed!r:.60}.")
+
+
+def _random(seed: int | str) -> Random:
+    check_seed(seed)
     return Random(f"{seed:x}" if isinstance(seed, int) else seed.encode("utf-8", "surrogatepass"))
 
 

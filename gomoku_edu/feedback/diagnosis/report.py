@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 from gomoku_edu.feedback.checks.judge import CheckResult
 from gomoku_edu.feedback.diagnosis.examine import time_left
-from gomoku_edu.feedback.diagnosis.wording import word
+from gomoku_edu.feedback.diagnosis.wording import word, word_verdict
+from gomoku_edu.feedback.programs.loading.source import PASTED, Program
+from gomoku_edu.feedback.programs.verdict import Verdict
 
 if TYPE_CHECKING:
     from gomoku_edu.feedback.diagnosis.trees import Trees
@@ -21,32 +23,46 @@ class Report:
     (False, 'every-empty-cell')
     """
 
-    def __init__(self, checked: CheckResult) -> None:
-        self._checked, self._words = checked, word(checked)
+    def __init__(self, found: CheckResult | Verdict, program: Program | None = None) -> None:
+        if isinstance(found, Verdict):
+            self._verdict, self._words = found, word_verdict(found)
+        else:
+            self._checked, self._words = found, word(found)
 
     @property
     def passed(self) -> bool:
-        return self._checked.fault is None
+        return self._words.passed
 
     @property
     def mistake(self) -> str | None:
         """A short id, like "depth-off-by-one". It is None after a pass, or if no mistake fits."""
-        return self._checked.mistake
+        return next(iter(self._words.mistakes), None)
 
     @property
     def mistakes(self) -> list[str]:
         """The id of every mistake found, the one to mend first in front."""
-        return list(self._checked.mistakes)
+        return list(self._words.mistakes)
 
     @property
     def line(self) -> int | None:
         """The line of your code to look at for `mistake`, as a traceback would number it."""
-        return self._checked.blamed.line if self._checked.blamed else None
+        return self._words.line.line if self._words.line else None
+
+    @property
+    def function(self) -> str | None:
+        """The name of the function at fault, if that is known."""
+        return self._words.function.function if self._words.function else None
+
+    @property
+    def file(self) -> str | None:
+        """The file that holds `line` and `function`. It is None for a cell or a text."""
+        place = self._words.line or self._words.function
+        return place.file if place and place.file != PASTED else None
 
     @property
     def position(self) -> Any:
         """The smallest position found on which the code goes wrong, if there is one."""
-        return self._checked.case.position if self._checked.case else None
+        return self._words.smallest
 
     def require(self) -> None:
         """Raise an AssertionError that holds the report, unless the check passed."""

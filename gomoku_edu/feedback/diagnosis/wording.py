@@ -6,12 +6,14 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from pathlib import PurePath
 from textwrap import dedent
+from typing import Any
 
 from gomoku_edu.feedback.checks.cases import Case, CodeLine
 from gomoku_edu.feedback.checks.judge import CheckResult
 from gomoku_edu.feedback.checks.slips import definition_at
 from gomoku_edu.feedback.checks.tasks.board import EstimateTask
 from gomoku_edu.feedback.diagnosis.mistakes import MISTAKES, WRAP, advice_for
+from gomoku_edu.feedback.programs.verdict import Verdict
 from gomoku_edu.heuristics import line_score
 from gomoku_edu.rules.board import Board
 from gomoku_edu.tracing.findings.broken_rule import BrokenRule
@@ -36,6 +38,11 @@ class ReportText:
     """A part that does not apply is empty."""
 
     headline: str
+    passed: bool = False
+    mistakes: list[str] = field(default_factory=list)
+    line: CodeLine | None = None
+    function: CodeLine | None = None
+    smallest: Any = None  # the position itself
     title: str = ""
     advice: str = ""
     call: str = ""
@@ -56,8 +63,10 @@ class ReportText:
 def word(checked: CheckResult) -> ReportText:
     fault, case, attempt, name = checked.fault, checked.case, checked.attempt, checked.name
     if fault is None:
-        return ReportText(f"Passed: {name} is right on all {checked.tried} cases.")
+        return ReportText(f"Passed: {name} is right on all {checked.tried} cases.", True)
     words = ReportText(_headline(checked), sentence=fault.sentence, step=checked.step)
+    words.mistakes, words.line, words.function = checked.mistakes, checked.blamed, checked.blamed
+    words.smallest = case.position if case else None
     words.crashed = fault.kind == "exception"
     words.did, words.wrapper = checked.did, checked.wrapper
     words.also = "\n".join(_in_a_line(checked, mistake) for mistake in checked.mistakes[1:])
@@ -87,6 +96,19 @@ def word(checked: CheckResult) -> ReportText:
         words.lines = "" if marked else source_lines(attempt.frames)
         words.printed = _first_lines(attempt.printed.rstrip(), MAX_PRINTED_LINES)
         words.working = _working(checked, case)
+    return words
+
+
+def word_verdict(verdict: Verdict) -> ReportText:
+    failure = verdict.failure
+    if failure is None and not verdict.obstacle:
+        return ReportText("Passed: nothing wrong was found.", True)
+    mistake = verdict.mistake if failure else "untested"
+    words = ReportText("Not passed.", mistakes=[mistake] if mistake else [], line=verdict.line)
+    words.function = (verdict.function or verdict.line) if failure else None
+    words.smallest = failure.position if failure else None
+    words.sentence = failure.sentence if failure else verdict.obstacle
+    words.call, words.did = failure.call if failure else "", verdict.did
     return words
 
 

@@ -1,0 +1,94 @@
+"""`check_program`: it reads a program, has a guest examine it, and makes the report."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import replace
+
+from gomoku_edu.feedback.checks.cases import CodeLine
+from gomoku_edu.feedback.checks.process import MAX_MEMORY
+from gomoku_edu.feedback.diagnosis.report import Report
+from gomoku_edu.feedback.functions import check_seed, time_limit
+from gomoku_edu.feedback.programs.loading.source import Program, read_program
+from gomoku_edu.feedback.programs.verdict import Untestable, Verdict
+from gomoku_edu.files import FilePath
+from gomoku_edu.running.guest import Clock, Halted, Room, start
+
+EXAMINER = "gomoku_edu.feedback.programs.examiner:Examiner"
+SECONDS = 50.0
+_HALTS = {
+    "timeout": "It was still running when the time for the check was up, and was stopped. "
+    "Look for a loop that never ends, or give a call that searches less deeply.",
+    "memory": "It used more than 1 GB of memory, and was stopped. "
+    "Look for a list that grows without end.",
+    "crash": "The Python that it ran in ended or crashed. Try running the program by itself.",
+}
+
+
+def check_program(
+    program: FilePath,
+    call: str | None = None,
+    *,
+    reference: FilePath | None = None,
+    seed: int | str = 0,
+    seconds: float = SECONDS,
+) -> Report:
+    """Check a whole program, with its own board: find a game that it plays wrongly, and why.
+
+    program: the path of a .py file, or the text of one. It is never changed.
+    call: one example of asking it for a move, as text, such as "best_move(board)".
+    reference: the path of a right program with the same functions. It is never shown.
+    seed: a whole number or text, which chooses the positions.
+    seconds: the processor time allowed for the whole check.
+
+    >>> check_program("print('Hello')\\n").mistake
+    'untested'
+    """
+    _check_arguments(program, call, reference)
+    check_seed(seed)
+    clock, call = Clock(time_limit(seconds), time_limit(seconds)), (call or "").strip()
+    try:
+        read = read_program(program)
+    except Untestable as error:
+        return Report(Verdict(obstacle=error.sentence, line=error.where, call=call))
+    return Report(_last_verdict(read, call, _ask(read, clock, EXAMINER, call, str(seed))), read)
+
+
+def _check_arguments(program: object, call: object, reference: object) -> None:
+    if not isinstance(program, str | os.PathLike):
+        raise TypeError(
+            f'Give the name of your program\'s file, as in check_program("game.py"), not '
+            f"{program!r:.60}. For code in a notebook, put it all in one cell, and make "
+            "%%check_program that cell's first line."
+        )
+    if not isinstance(call, str | None):
+        raise TypeError(f'call must be text in quotes, like "best_move(board)", not {call!r:.60}.')
+    if not isinstance(reference, str | os.PathLike | None):
+        raise TypeError(f'reference must be a path, like "solution.py", not {reference!r:.60}.')
+
+
+def _ask(program: Program, clock: Clock, kind: str, *arguments: object) -> Iterator[str | Verdict]:
+    """All that a new guest of this kind says as it examines the program."""
+    with start(kind, Room(MAX_MEMORY, folder=program.folder)) as guest:
+        yield from guest.ask_each(clock, "examine", program, *arguments)
+
+
+def _last_verdict(program: Program, call: str, news: Iterator[str | Verdict]) -> Verdict:
+    verdict = Verdict(obstacle="The check ended with no result.", call=call)
+    try:
+        for item in news:
+            if isinstance(item, Verdict):
+                verdict = item
+    except Halted as halted:
+        return _cut_short(verdict, halted, program)
+    return verdict
+
+
+def _cut_short(verdict: Verdict, halted: Halted, program: Program) -> Verdict:
+    """A failure that was seen still stands. Anything less is no pass."""
+    if verdict.failure:
+        return replace(
+            verdict, not_tested=[*verdict.not_tested, "The check was stopped before its end."]
+        )
+    own = [CodeLine(*frame) for frame in halted.stack if frame[0] in program.sources]
+    sentence = _HALTS.get(halted.reason, _HALTS["timeout"])
+    return replace(verdict, obstacle=sentence, line=own[-1] if own else None)
