@@ -1,6 +1,7 @@
 """A limit on work that is counted, not timed, so that the same code gets the same report."""
 
 import ast
+from functools import partial
 from itertools import chain, repeat
 from operator import length_hint
 from typing import NoReturn
@@ -22,21 +23,29 @@ class Fuel:
 
     def __init__(self, units: int) -> None:
         self._units, self._left = units, repeat(None, units)
-        self.tick = chain(self._left, iter(_run_out, None)).__next__  # no Python runs in a tick
+        self._refused: list[None] = []
+        run_out = partial(_run_out, self._refused)
+        self.tick = chain(self._left, iter(run_out, None)).__next__  # no Python runs in a tick
+
+    @property
+    def ran_out(self) -> bool:
+        """Even if a bare `except:` hid it."""
+        return bool(self._refused)
 
     @property
     def used(self) -> int:
         return self._units - length_hint(self._left)
 
 
-def _run_out() -> NoReturn:
+def _run_out(refused: list[None]) -> NoReturn:
+    refused.append(None)
     raise OutOfFuel
 
 
-def with_ticks(statement: ast.stmt) -> ast.stmt:
-    """The statement, changed in place so that it uses fuel."""
+def with_ticks(statement: ast.stmt, everywhere: bool = True) -> ast.stmt:
+    """The statement, changed in place so that it uses fuel: at least in its `while` loops."""
     for node in list(ast.walk(statement)):
-        if isinstance(node, ast.FunctionDef | ast.For | ast.While):
+        if isinstance(node, (ast.FunctionDef, ast.For, ast.While) if everywhere else ast.While):
             tick = ast.Expr(ast.Call(ast.Name(TICK, ast.Load()), [], []))
             for part in ast.walk(tick):
                 vars(part).update(lineno=node.lineno, end_lineno=node.lineno)

@@ -1,24 +1,33 @@
 """A program that has been run as far as its game loop, and can now be called."""
 
 import ast
-import builtins
-import io
-import linecache
 import random
-from collections.abc import Callable, Mapping
-from contextlib import AbstractContextManager, nullcontext, redirect_stdout, suppress
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from functools import lru_cache
 from types import CodeType
 from typing import Any
 
-from gomoku_edu.feedback.programs.loading.fuel import TICK, Fuel, with_ticks
+from gomoku_edu.feedback.programs.loading.fuel import Fuel, OutOfFuel, with_ticks
+from gomoku_edu.feedback.programs.loading.modules import (
+    FUEL,
+    PASSED_ON,
+    Modules,
+    Replacements,
+    not_installed,
+)
+from gomoku_edu.feedback.programs.loading.searches import has_search
 from gomoku_edu.feedback.programs.loading.source import Program
+from gomoku_edu.feedback.programs.loading.stand_ins import Screen, is_missing
+from gomoku_edu.feedback.programs.loading.surroundings import QUICK_PACE, TRUE_PACE, CutShort
+from gomoku_edu.running.confinement import was_refused
 from gomoku_edu.tracing.watching.restoring import SavedState
 
-# Code to run in place of a top-level statement, by its file and its place among that file's.
-Replacements = Mapping[tuple[str, int], CodeType]
+__all__ = ["CALL", "Answer", "Loaded", "Replacements", "rehearsals"]
 CALL = "<call>"  # the file name of a question's own lines
+REHEARSALS = 24
 
 
 @dataclass
@@ -26,11 +35,12 @@ class Answer:
     """What one call did."""
 
     returned: Any = None
-    error: BaseException | None = None  # OutOfFuel too
+    error: BaseException | None = None  # OutOfFuel too, and SystemExit if it called `exit()`
     cost: int = 0  # fuel
     used_luck: bool = False  # did it draw a random number?
     used_clock: bool = False
     printed: str = ""  # the start of it
+    obstacle: str = ""  # why the student's own run may differ: then nothing here is evidence
 
 
 class Loaded:
@@ -40,17 +50,15 @@ class Loaded:
         self, program: Program, replaced: Replacements | None = None, *, metered: bool = True
     ) -> None:
         self.program = program
-        self.namespace: dict[str, Any] = {"__name__": "program", "__file__": program.file}
-        self.namespaces = {program.file: self.namespace}  # of each of the student's modules
-        text = program.sources[program.file]
-        linecache.cache[program.file] = len(text), None, text.splitlines(True), program.file
-        for number, statement in enumerate(ast.parse(text).body):
-            module = ast.Module([with_ticks(statement) if metered else statement], [])
-            code = (replaced or {}).get((program.file, number))
-            vars(builtins)[TICK] = Fuel(100_000).tick
-            with suppress(BaseException), redirect_stdout(io.StringIO()):
-                exec(code or compile(module, program.file, "exec"), self.namespace)
-        self._start = SavedState(*self.namespaces.values())
+        if "seed" not in program.remembered:
+            found = (game.seed for game in rehearsals(program, program.file) if game.searched)
+            program.remembered["seed"] = next(found, -1)
+        self.modules = Modules(program, program.remembered["seed"], replaced or {}, metered)
+        self.namespace = self.modules.start(program.file)
+        self.namespaces = self.modules.namespaces  # of each of the student's modules
+        self._starts = [SavedState(*self.namespaces.values())]
+        self.modules.on_import = lambda names: self._starts.insert(0, SavedState(names))
+        self._was_refused = was_refused()
 
     def run(
         self,
@@ -58,27 +66,87 @@ class Loaded:
         fuel: int,
         seed: int = 0,
         around: Callable[[], AbstractContextManager[Any]] = nullcontext,
+        *,
+        true_clock: bool = False,
     ) -> Answer:
         """Put the program back as it was loaded, and run these lines in its namespace.
 
         The last line is an expression, which is evaluated inside `around()`. What the lines
-        changed can be read from `namespace` until the next run.
+        changed can be read from `namespace` until the next run. The program's clock follows
+        its fuel, and is 100 times too quick unless `true_clock` is set.
         """
         setting_up, call = _compiled(text)
-        self._start.restore()
-        random.seed(seed)
-        answer, tank, luck, printed = Answer(), Fuel(fuel), random.getstate(), io.StringIO()
-        vars(builtins)[TICK] = tank.tick
-        try:
-            with redirect_stdout(printed):
+        for start in self._starts:
+            start.restore()
+        answer, surroundings = Answer(), self.modules.surroundings
+        surroundings.begin(tank := Fuel(fuel), TRUE_PACE if true_clock else QUICK_PACE)
+        with self.modules.running(seed) as screen:
+            luck = self._luck()
+            try:
                 exec(setting_up, self.namespace)
+                screen.touched = ""  # making a window is no part of the search
                 with around():
                     answer.returned = eval(call, self.namespace)
-        except BaseException as error:
-            answer.error = error
-        answer.cost, answer.used_luck = tank.used, random.getstate() != luck
-        answer.printed = printed.getvalue()[:600]
+            except PASSED_ON:
+                raise
+            except BaseException as error:
+                answer.error = error
+        if tank.ran_out and not isinstance(answer.error, OutOfFuel):
+            answer.error = OutOfFuel()
+        answer.error = surroundings.ended or answer.error
+        answer.cost, answer.used_luck = tank.used, self._luck() != luck
+        answer.used_clock, answer.printed = surroundings.used_clock, surroundings.printed
+        answer.obstacle = self._obstacle(answer.error, screen)
+        surroundings.begin(Fuel(FUEL))  # for whoever now looks at the answer, through its `__eq__`
         return answer
+
+    def _luck(self) -> object:
+        numpy = sys.modules.get("numpy.random") if self.modules.uses_numpy else None
+        return random.getstate(), numpy and numpy.get_state()[2:]
+
+    def _obstacle(self, error: BaseException | None, screen: Screen) -> str:
+        crashed = isinstance(error, Exception)
+        if library := screen.trusted or (screen.touched if crashed else ""):
+            if is_missing(library):
+                return not_installed(library)
+            return f"The call relies on {library}, which is not opened here. {_ONLY_THE_SEARCH}"
+        if isinstance(error, CutShort):
+            return f"The call waits for someone to type. {_ONLY_THE_SEARCH}"
+        if was_refused() and (not self._was_refused or isinstance(error, OSError)):
+            return "The call starts another program or uses the network, which a check may not do."
+        if isinstance(error, ModuleNotFoundError):
+            return not_installed(str(error.name))
+        if isinstance(error, NameError) and error.name and self._sets_later(error.name):
+            return (
+                f"The call needs `{error.name}`, which is set by a part of the program that could "
+                f"not be run. Set it in your example, as in `{error.name} = ...; your_call(...)`."
+            )
+        return ""
+
+    def _sets_later(self, name: str) -> bool:
+        unfinished = [part for _, node, _ in self.modules.unfinished for part in ast.walk(node)]
+        if any(name in (getattr(it, "id", ""), getattr(it, "name", "")) for it in unfinished):
+            return True
+        lines = (line for text in self.program.sources.values() for line in text.splitlines())
+        return any(line.split()[:1] == ["global"] and name in line for line in lines)
+
+
+_ONLY_THE_SEARCH = "Give a call of the function that only chooses the move."
+
+
+def rehearsals(
+    program: Program, file: str, prepare: Callable[[Modules], object] = id
+) -> Iterator[Modules]:
+    """The game that this file starts, played by one user after another as far as its search."""
+    cost = 0
+    for seed in range(REHEARSALS if has_search(program) else 0):
+        game = Modules(program, seed, {}, metered=True, is_rehearsal=True)
+        prepare(game)
+        game.start(file)
+        yield game
+        cost += game.cost
+        if cost > FUEL / 4 or (not game.turns and (seed or game.searched)):
+            return
 
 
 @lru_cache(maxsize=4096)
@@ -86,4 +154,4 @@ def _compiled(text: str) -> tuple[CodeType, CodeType]:
     *before, last = ast.parse(text).body
     assert isinstance(last, ast.Expr)
     call = compile(ast.Expression(last.value), CALL, "eval")
-    return compile(ast.Module(before, []), CALL, "exec"), call
+    return compile(ast.Module(list(map(with_ticks, before)), []), CALL, "exec"), call
