@@ -65,7 +65,7 @@ def write(log: Log, conclusion: Conclusion) -> str:
         "format": FORMAT, "version": VERSION,
         "algorithm": log.algorithm, "depth": log.depth, "me": log.me.name, "weights": log.weights,
         "watched": log.watched, "negamax": log.negamax, "neutral": log.neutral,
-        "cutoff": log.cutoff,
+        "cutoff": log.cutoff, "judged": log.judged,
         "findings": [[f.step, f.node, f.line, f.rule, f.sentence] for f in log.findings],
         "chances": list(log.chances.items()),
         "windows": [[step, write_value(alpha), write_value(beta)]
@@ -166,7 +166,7 @@ def _read_log(data: dict[str, Any]) -> Log:
     log.algorithm, log.depth = expect(data["algorithm"], str), expect(data["depth"], int | None)
     log.me, log.negamax = Player(data["me"]), expect(data["negamax"], bool)
     log.watched = watched
-    log.neutral = expect(data["neutral"], bool)
+    log.neutral, log.judged = expect(data["neutral"], bool), expect(data.get("judged", True), bool)
     log.weights = data["weights"] and tuple(expect(weight, int) for weight in data["weights"])
     log.sources = [
         Source(expect(name, str), expect(first, int), tuple(expect(line, str) for line in lines))
