@@ -3,6 +3,7 @@
 In a notebook, start with `play()`. The manual is in the project's docs folder.
 """
 
+import sys as _sys
 from importlib import import_module as _import_module
 from typing import TYPE_CHECKING as _TYPE_CHECKING
 
@@ -116,3 +117,12 @@ def __getattr__(name: str) -> object:
 
 def __dir__() -> list[str]:
     return sorted(__all__)
+
+
+def load_ipython_extension(shell: object) -> None:
+    """Offer `%%check_program`. This is what `%load_ext gomoku_edu` calls."""
+    _import_module("gomoku_edu.feedback.programs.magic").register(shell)
+
+
+if "IPython" in _sys.modules and (_shell := _sys.modules["IPython"].get_ipython()):
+    load_ipython_extension(_shell)

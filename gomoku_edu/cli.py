@@ -74,6 +74,7 @@ def _parser() -> argparse.ArgumentParser:
     assignments.add_argument("--new", metavar="NAME", help="start one of your own from a template")
     assignments.set_defaults(run=_assignments)
 
+    _add_check(commands.add_parser("check", help="find a game that a program loses, and its line"))
     _add_site(commands.add_parser("site", help="write the course as a web site, with no install"))
     _add_grade(commands.add_parser("grade", help="grade a class's submissions; not a sandbox"))
     _add_tournament(commands.add_parser("tournament", help="play a round robin of bots"))
@@ -81,6 +82,20 @@ def _parser() -> argparse.ArgumentParser:
     doctor = commands.add_parser("doctor", help="check this installation, and say how to mend it")
     doctor.set_defaults(run=_doctor)
     return parser
+
+
+def _add_check(command: argparse.ArgumentParser) -> None:
+    command.epilog = (
+        "The exit code is 0 if the program passed, and 1 if it failed or was not tested."
+    )
+    add = command.add_argument
+    add("program", type=_path, metavar="FILE", help="a Python program with a minimax search")
+    add("--call", metavar="TEXT", help='one example of asking for a move, like "best_move(board)"')
+    add("--reference", type=_path, metavar="FILE", help="a right program with the same functions")
+    add("--seed", type=int, default=0, metavar="N", help=f"chooses the positions {DEFAULT}")
+    add("--html", type=_path, metavar="PAGE", help="also save the report, with the explorer")
+    add("--overwrite", action="store_true", help="replace that page if it exists")
+    command.set_defaults(run=_check)
 
 
 def _add_site(command: argparse.ArgumentParser) -> None:
@@ -165,6 +180,19 @@ def _export(arguments: argparse.Namespace) -> int:
     from gomoku_edu.course.export import export_notebooks
 
     return export_notebooks(arguments.notebooks, arguments.out, overwrite=arguments.overwrite)
+
+
+def _check(arguments: argparse.Namespace) -> int:
+    from gomoku_edu.feedback.programs.check import check_command
+
+    return check_command(
+        arguments.program,
+        arguments.call,
+        arguments.reference,
+        arguments.seed,
+        page=arguments.html,
+        overwrite=arguments.overwrite,
+    )
 
 
 def _site(arguments: argparse.Namespace) -> int:

@@ -177,8 +177,31 @@ def test_a_textbooks_parameters_get_a_wrapper_that_works(check, source, edits, m
     student = cell(source, *edits, name="search")
     report = check(student, **CORNER)
     assert report.mistakes == ["signature", *more], str(report)
+    assert "check_program" not in str(report)
     wrapped = cell(report._checked.wrapper, name="search_for_me", search=student)
     assert check(wrapped, **CORNER).mistakes == more
+
+
+OWN_BOARD = """
+def f(board, depth, is_maximizing):
+    empty = [n for n in range(9) if board[n] == " "]
+    if depth == 0 or not empty:
+        return 0
+    mark, best = ("X", max) if is_maximizing else ("O", min)
+    return best(f(board[:n] + [mark] + board[n + 1 :], depth - 1, not is_maximizing) for n in empty)
+"""
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("edits", "mistake"),
+    [((), "signature"), (("board, depth,", "board,"), "signature"),
+     (("is_maximizing", "player"), "exception")],
+)  # fmt: skip
+def test_a_search_on_its_own_board_is_sent_to_check_program(edits, mistake):
+    report = check_minimax(cell(OWN_BOARD, *edits), **CORNER)
+    assert report.mistake == mistake and "wrapper" not in str(report)
+    assert "%%check_program" in str(report) and "%%check_program" in report._repr_html_()
 
 
 def test_a_player_may_be_called_maximizing_player():

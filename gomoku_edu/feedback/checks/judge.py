@@ -38,6 +38,7 @@ class CheckResult:
     lines: dict[str, int] = field(default_factory=dict)  # the line of each mistake that has one
     negamax: bool = False
     wrapper: str = ""  # source that would give it the parameters that are asked for
+    own_board: bool = False  # does it seem to be written for a board that is not ours?
 
     @property
     def wrong(self) -> int:

@@ -104,8 +104,11 @@ def definition_of(code: CodeType | None) -> ast.FunctionDef | None:
 
 def definition_at(file: str, line: int) -> ast.FunctionDef | None:
     """The innermost `def` that holds this line. A notebook's cells are in `linecache`."""
+    return definition_in("" if is_installed(file) else "".join(linecache.getlines(file)), line)
+
+
+def definition_in(source: str, line: int) -> ast.FunctionDef | None:
     with suppress(SyntaxError, ValueError, RecursionError), catch_warnings(action="ignore"):
-        source = "" if is_installed(file) else "".join(linecache.getlines(file))
         definitions = [n for n in ast.walk(ast.parse(source)) if isinstance(n, ast.FunctionDef)]
         for node in reversed(definitions):
             start = min([node.lineno, *(each.lineno for each in node.decorator_list)])

@@ -12,7 +12,7 @@ from gomoku_edu.feedback.checks.process import Runner
 from gomoku_edu.feedback.checks.tasks.search import CUTS, SearchTask
 from gomoku_edu.feedback.checks.tasks.task import Task
 from gomoku_edu.feedback.diagnosis.mistakes import MISTAKES
-from gomoku_edu.feedback.diagnosis.signatures import other_convention
+from gomoku_edu.feedback.diagnosis.signatures import has_own_board, other_convention
 from gomoku_edu.running.packing import pack
 
 DEADLINE = "GOMOKU_EDU_DEADLINE"  # the grader's time.time() at which the running cell is stopped
@@ -28,6 +28,7 @@ def examine(code: Any, task: Task, seconds: float, explain: bool = True) -> Chec
     if fault:
         if fault.kind == "signature":
             checked.blame_definition(code)
+            checked.own_board = has_own_board(code, task)
         return refuse(checked, fault)
     try:
         checked.packed = pack(code)
@@ -44,6 +45,7 @@ def examine(code: Any, task: Task, seconds: float, explain: bool = True) -> Chec
             )
             checked.faults = {case: fault for fault, case, _ in failures}
             refuse(checked, fault)
+            checked.own_board = fault.kind == "exception" and has_own_board(code, task)
             if explain:
                 from gomoku_edu.feedback.diagnosis import explaining  # a pass needs none of it
 

@@ -287,6 +287,10 @@ _FOR_NEGAMAX = {
 
 
 WRAP = "There is no need to rewrite it. A wrapper can hand it the arguments that it expects."
+OWN_BOARD = (
+    "If it is written for a board of your own, leave it as it is, and check the whole program: "
+    'run `check_program("your_file.py")`, or make `%%check_program` the first line of its cell.'
+)
 
 
 def advice_for(mistake: str, negamax: bool) -> str:

@@ -1,17 +1,25 @@
 """A report as HTML. Whatever came from a student or an instructor is escaped."""
 
+from collections.abc import Sequence
 from html import escape
 from typing import TYPE_CHECKING, Any
 
 from gomoku_edu.drawing import theme
 from gomoku_edu.drawing.board import BoardSketch, cell_to_fit
+from gomoku_edu.drawing.grids import EMPTY, GridSketch, smallest_cell, whole
 from gomoku_edu.feedback.checks.judge import CheckResult
 from gomoku_edu.feedback.checks.tasks.board import MovesTask
-from gomoku_edu.feedback.diagnosis.wording import ReportText
+from gomoku_edu.feedback.diagnosis.text import BETTER, PLAYED, board_text
+from gomoku_edu.feedback.diagnosis.wording import ListedLine, Part, ReportText
+from gomoku_edu.feedback.programs.verdict import Diagram
 from gomoku_edu.rules.board import Board
+from gomoku_edu.rules.location import Location
 
 if TYPE_CHECKING:
     from gomoku_edu.feedback.diagnosis.trees import Trees
+    from gomoku_edu.widgets.explorer.widget import Explorer
+
+MOST_NODES = 3000  # a larger explorer would be slow to make, and swell the notebook
 
 _STYLE = """
 .ge-report{--ge-edge:var(--ge-bad);color:var(--ge-ink);background:var(--ge-paper);
@@ -29,15 +37,41 @@ _STYLE = """
 .ge-report .ge-code{font:13px/1.4 Menlo,Consolas,monospace;background:var(--ge-panel);
   padding:5px 9px;border-radius:4px;white-space:pre-wrap;overflow-wrap:anywhere}
 .ge-report .ge-listing{font:13px/1.4 Menlo,Consolas,monospace;background:var(--ge-panel);
-  padding:5px 0;border-radius:4px;width:max-content}
-.ge-report .ge-line{white-space:pre;padding-right:12px;border-left:3px solid transparent}
+  padding:5px 0;border-radius:4px}
+.ge-report .ge-line{white-space:pre-wrap;overflow-wrap:anywhere;border-left:3px solid transparent;
+  --ge-hang:calc(4.4em + var(--ge-indent,0) * 1ch + 4ch);padding:0 12px 0 var(--ge-hang);
+  text-indent:calc(0px - var(--ge-hang))}
 .ge-report .ge-number{display:inline-block;min-width:3.4em;margin-right:1em;text-align:right;
-  color:var(--ge-muted);user-select:none}
+  text-indent:0;white-space:pre;color:var(--ge-muted);user-select:none}
 .ge-report .ge-marked{border-left-color:var(--ge-bad);font-weight:bold;
   background:color-mix(in srgb,var(--ge-bad) 18%,transparent)}
 .ge-report .ge-marked .ge-number{color:var(--ge-bad)}
 .ge-report .ge-note{color:var(--ge-muted);font-size:13px;margin-top:8px}
 .ge-report svg{max-width:none!important;display:block}
+.ge-report .ge-lead{font-size:17px;max-width:46em;margin:4px 0;white-space:pre-wrap;
+  overflow-wrap:anywhere}
+.ge-report .ge-row .ge-title{margin-top:14px}
+.ge-report .ge-title code{font-size:inherit}
+.ge-report .ge-diagram{margin-top:8px;width:min-content;min-width:13em}
+.ge-report .ge-diagram .ge-note{margin:0}
+.ge-report .ge-played{color:var(--ge-bad);border:2px solid}
+.ge-report .ge-better{color:var(--ge-good);border:2px dashed}
+.ge-report :is(.ge-played,.ge-better){display:inline-block;width:15px;line-height:15px;
+  margin:2px 6px 0 0;border-radius:3px;text-align:center;font-weight:bold}
+.ge-report .ge-notes{border-top:1px solid var(--ge-grid);margin-top:12px;padding-top:4px}
+.ge-report .ge-notes .ge-note{margin-top:3px;overflow-wrap:anywhere}
+.ge-report summary{width:fit-content;margin:12px 0 6px;padding:4px 12px;cursor:pointer;
+  border:1px solid;border-radius:4px;color:var(--ge-accent);font-weight:bold}
+.ge-report .ge-explorer-frame{height:clamp(440px,100vh - 220px,860px)!important}
+.ge-report .ge-untrusted{display:none}
+"""
+_DOCUMENT = """<!DOCTYPE html>
+<html lang="en"><head><meta charset="utf-8"><title>{title}</title>
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<style>body{{max-width:1300px;margin:auto;padding:16px}}
+body[data-jp-theme-light=false]{{background:#16181c}}</style></head><body>
+<script>document.body.dataset.jpThemeLight = !matchMedia("(prefers-color-scheme: dark)").matches
+</script>{report}</body></html>
 """
 
 
@@ -48,12 +82,29 @@ def page(checked: CheckResult, words: ReportText, trees: "Trees | None", note: s
         _text("title", words.title),
         _text("prose", words.sentence if words.crashed else ""),
         _text("prose", words.advice),
-        _row(_listing(checked, words), _div("facts", _about_the_line(words))),
+        _row(_part(words.code), _div("facts", _about_the_line(words))),
         _row(*_boards(checked, words), _div("facts", _facts(words))) if words.sentence else "",
         _trees(checked, trees) if trees else "",
         _text("note", note),
     ]
     return _card(verdict, words.headline, "".join(parts), checked.mistake or "")
+
+
+def program_page(words: ReportText, explorer: "Explorer | None") -> str:
+    verdict = "passed" if words.passed else "waiting" if "untested" in words.mistakes else "failed"
+    rows = []
+    for row in words.rows:
+        figures = [part for part in row if part.kind in ("board", "listing")]
+        facts = "".join(_part(part) for part in row if part not in figures)
+        rows.append(_row(*map(_part, figures), _div("facts", facts)))
+    rows += [_explorer(explorer, words.passed)] if explorer else []
+    notes = [f"{label}: {' '.join(each)}" for label, each in words.notes.items() if each]
+    rows.append(_div("notes", "".join(_text("note", note) for note in notes)))
+    return _card(verdict, words.headline, "".join(rows), "".join(words.mistakes))
+
+
+def document(title: str, report: str) -> str:
+    return _DOCUMENT.format(title=escape(title), report=report)
 
 
 def short_page(verdict: str, headline: str, prose: str, code: str, position: Any) -> str:
@@ -71,20 +122,62 @@ def _card(verdict: str, headline: str, body: str, mistake: str = "") -> str:
     sign = {"passed": "✓", "failed": "✗", "waiting": "○"}[verdict]
     return (
         f'<div class="ge ge-report tex2jax_ignore mathjax_ignore" data-verdict="{verdict}" '
-        f'data-mistake="{mistake}"><style>{theme.THEME_CSS}{_STYLE}</style>'
+        f'data-mistake="{escape(mistake)}"><style>{theme.THEME_CSS}{_STYLE}</style>'
         f"{_text('verdict', f'{sign} {headline}')}{body}</div>"
     )
 
 
-def _listing(checked: CheckResult, words: ReportText) -> str:
-    rows = []
-    for number, text in words.code:
-        marked = checked.blamed is not None and number == checked.blamed.line
-        rows.append(
-            f'<div class="ge-line{" ge-marked" * marked}" data-line="{number}">'
-            f'<span class="ge-number">{"▶ " * marked}{number}</span>{escape(text)}</div>'
-        )
-    return _figure(f"Your code: {words.blamed}", _div("listing", "".join(rows))) if rows else ""
+def _part(part: Part) -> str:
+    label, kind, content = part
+    if content and kind == "listing":
+        return _figure(label, _div("listing", "".join(map(_line, content))))
+    return _diagram(content) if kind == "board" else _labelled([part])
+
+
+def _line(line: ListedLine) -> str:
+    """A long one wraps, and goes on to the right of where it began."""
+    number, text, marked = line
+    return (
+        f'<div class="ge-line{" ge-marked" * marked}" data-line="{number}" '
+        f'style="white-space:pre-wrap;--ge-indent:{min(len(text) - len(text.lstrip()), 32)}">'
+        f'<span class="ge-number">{"▶ " * marked}{number}</span>{escape(text)}</div>'
+    )
+
+
+def _diagram(diagram: Diagram) -> str:
+    grid = diagram.grid
+    size = max(min(330 // max(1, *map(len, whole(grid))), 44), 22, smallest_cell(grid))
+    edges = (diagram.rows, diagram.cols) if diagram.rows or diagram.cols else None
+    sketch, key = GridSketch(grid, cell=size, edges=edges), _text("note", diagram.caption)
+    for cell in diagram.marked:
+        sketch.shade(Location(*cell), theme.HIGHLIGHT, stroke=theme.INK, stroke_width=1.2)
+    sketch.stones()
+    for move, kind, sign, colour, dashes, meaning in (
+        (diagram.better, "better", "✓", theme.GOOD, "3 4", BETTER),
+        (diagram.played, "played", "?", theme.BAD, None, PLAYED),
+    ):
+        if move and sketch.shows(at := Location(*move)):
+            sketch.outline(at, colour, stroke_dasharray=dashes)
+            if grid[at.row][at.col] == EMPTY:
+                sketch.label(at, sign, size * 0.6, fill=colour, font_weight="bold")
+            key += _div("note", f'<span class="ge-{kind}">{sign}</span>{escape(meaning)}')
+    # Until a notebook is trusted, Jupyter drops pictures, and the style that hides this text.
+    plain = _div("untrusted", f"<pre>{escape(board_text(diagram))}</pre>")
+    return _div("diagram", sketch.canvas.svg() + key + plain)
+
+
+def _explorer(explorer: "Explorer", passed: bool) -> str:
+    """A page that steps by itself, so it needs no kernel, and is saved with the notebook."""
+    frame = explorer._frame_html(MOST_NODES)
+    explorer.close()
+    if not frame:
+        return _text("note", "To step through this search, call .explore() on this report.")
+    return (
+        "<details ontoggle=\"this.open && this.scrollIntoView({block: 'nearest'})\"><summary>"
+        f"Step through {'one of its searches' if passed else 'this search'} in the explorer"
+        f"</summary>{frame}{_text('untrusted', 'To see the explorer, run this cell again.')}"
+        "</details>"
+    )
 
 
 def _about_the_line(words: ReportText) -> str:
@@ -96,7 +189,7 @@ def _about_the_line(words: ReportText) -> str:
     )
 
 
-def _labelled(facts: list[tuple[str, str, str]]) -> str:
+def _labelled(facts: Sequence[tuple[str, str, str]]) -> str:
     return "".join(_text("label", label) + _text(kind, text) for label, kind, text in facts if text)
 
 

@@ -1,14 +1,16 @@
 """The result of a check."""
 
 from functools import cached_property
-from textwrap import fill, indent
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from gomoku_edu.feedback.checks.judge import CheckResult
 from gomoku_edu.feedback.diagnosis.examine import time_left
-from gomoku_edu.feedback.diagnosis.wording import word, word_verdict
-from gomoku_edu.feedback.programs.loading.source import PASTED, Program
+from gomoku_edu.feedback.diagnosis.text import as_text
+from gomoku_edu.feedback.diagnosis.wording import ReportText, is_cell, word
 from gomoku_edu.feedback.programs.verdict import Verdict
+from gomoku_edu.files import FilePath, write_new
+from gomoku_edu.tracing.trace import Trace
 
 if TYPE_CHECKING:
     from gomoku_edu.feedback.diagnosis.trees import Trees
@@ -23,11 +25,11 @@ class Report:
     (False, 'every-empty-cell')
     """
 
-    def __init__(self, found: CheckResult | Verdict, program: Program | None = None) -> None:
-        if isinstance(found, Verdict):
-            self._verdict, self._words = found, word_verdict(found)
-        else:
-            self._checked, self._words = found, word(found)
+    def __init__(self, found: CheckResult | Verdict, words: ReportText | None = None) -> None:
+        """A function's check gives a CheckResult. A whole program's gives a Verdict, with words."""
+        self._checked = found if isinstance(found, CheckResult) else None
+        self._verdict = found if isinstance(found, Verdict) else Verdict()
+        self._words = word(self._checked) if self._checked else words or ReportText("")
 
     @property
     def passed(self) -> bool:
@@ -57,7 +59,7 @@ class Report:
     def file(self) -> str | None:
         """The file that holds `line` and `function`. It is None for a cell or a text."""
         place = self._words.line or self._words.function
-        return place.file if place and place.file != PASTED else None
+        return place.file if place and not is_cell(place.file) else None
 
     @property
     def position(self) -> Any:
@@ -71,26 +73,38 @@ class Report:
             raise AssertionError(str(self))
 
     def explore(self) -> Any:
-        """Slip through your own search in the explorer, starting at its first wrong step."""
-        if self._trees is None:
+        """Step through your own search in the explorer, starting at its first wrong step."""
+        if not (self._verdict.trace or self._trees):
             print("There is no search to explore here. The report itself shows all that was found.")
             return None
         from gomoku_edu.widgets.explorer.widget import explore
 
-        return explore(self._trees.yours, at=self._trees.your_node)
+        if self._trees:
+            return explore(self._trees.yours, at=self._trees.your_node)
+        return explore(Trace.from_json(self._verdict.trace), at=self._verdict.trace_step)
+
+    def save_html(self, path: FilePath, *, overwrite: bool = False) -> Path:
+        """Write the report as one web page, which needs no kernel and no network."""
+        from gomoku_edu.feedback.diagnosis.page import document
+
+        page = document(self._words.headline, self._repr_html_())
+        return write_new(path, page.encode(errors="replace"), overwrite=overwrite)
 
     @cached_property
     def _trees(self) -> "Trees | None":
         """Tracing takes a second process, so it waits until someone wants to look."""
-        if self._checked.task.subject != "search" or time_left() < 10:
+        if not self._checked or self._checked.task.subject != "search" or time_left() < 10:
             return None
         from gomoku_edu.feedback.diagnosis.trees import grow_trees
 
         return grow_trees(self._checked, self._words.step)
 
     def _repr_html_(self) -> str:
-        from gomoku_edu.feedback.diagnosis.page import page
+        from gomoku_edu.feedback.diagnosis.page import page, program_page
 
+        if not self._checked:
+            explorer = self.explore() if self._verdict.trace else None
+            return program_page(self._words, explorer)
         try:
             return page(self._checked, self._words, None if self.passed else self._trees)
         except Exception as error:  # as with no Graphviz: the rest of the report still helps
@@ -100,34 +114,6 @@ class Report:
         return self.passed
 
     def __str__(self) -> str:
-        words = self._words
-        if self.passed:
-            return words.headline
-        crash = f"{fill(words.sentence, 96)}\n" if words.crashed else ""
-        # Whatever the student's code wrote is indented, so it cannot pass for the last line.
-        parts = [
-            words.headline,
-            f"{words.title}\n{_block(crash + fill(words.advice, 96))}",
-            words.code and f"Your code ({words.blamed}):\n{_block(self._listing())}",
-            words.did and "What the marked line did:\n" + _block(fill(words.did, 96)),
-            words.call and f"Smallest failing case: {words.call}\n{_block(words.position)}",
-            "" if crash else "What happened:\n" + _block(words.sentence),
-            words.wrapper and "The wrapper:\n" + _block(words.wrapper),
-            words.working and "How the right value adds up:\n" + _block(words.working),
-            words.step and "First wrong step:\n" + _block(fill(words.step.sentence, 96)),
-            words.lines and "Where (the latest call is last):\n" + _block(words.lines),
-            words.printed and "It printed:\n" + _block(words.printed),
-            words.also and "To mend after that:\n" + _block(words.also),
-            f"Mistake: {self.mistake or 'unknown'}",
-        ]
-        return "\n\n".join(part for part in parts if part)
-
-    def _listing(self) -> str:
-        marks = {self.line: "→"}
-        return "\n".join(f"{marks.get(n, ' ')} {n:>3}  {text}" for n, text in self._words.code)
+        return as_text(self._words)
 
     __repr__ = __str__  # so that a failed `assert report` explains itself in pytest
-
-
-def _block(text: str) -> str:
-    return indent(text, "    ")

@@ -13,6 +13,7 @@ from gomoku_edu.feedback.checks.slips import definition_of
 from gomoku_edu.feedback.checks.tasks.search import SearchTask, accepts
 from gomoku_edu.feedback.checks.tasks.task import Task
 from gomoku_edu.rules.player import Player
+from gomoku_edu.rules.position import PARTS
 from gomoku_edu.tracing.watching.code.windows import alpha_and_beta
 
 _MEANINGS = {
@@ -42,6 +43,16 @@ class Convention(NamedTuple):
         _, checked.wrapper, names = min(tried, key=lambda each: each[0])
         wrapped = examine(names[f"{checked.name}_for_me"], task, checked.seconds)
         own = ", ".join(inspect.signature(self.code).parameters)
+        takes = (
+            f"It is called as {checked.name}({', '.join(task.parameters)}), but it takes ({own})"
+        )
+        checked.blame_definition(self.code)
+        errors = [fault.sentence for fault in wrapped.faults.values() if fault.kind == "exception"]
+        if errors and (has_own_board(self.code, task) or "'Board'" in errors[0]):
+            sentence = f"{takes}. It does not run on this package's Board either. {errors[0]}"
+            checked.fault, checked.mistakes = Failure("signature", sentence), ["signature"]
+            checked.wrapper, checked.own_board = "", True
+            return checked
         then = (
             "With it, your function passes."
             if wrapped.fault is None
@@ -49,12 +60,10 @@ class Convention(NamedTuple):
         )
         checked.fault = Failure(
             "signature",
-            f"It is called as {checked.name}({', '.join(task.parameters)}), but it takes ({own}), "
-            f"as in many textbooks. Check the wrapper below in its place. {then}",
+            f"{takes}, as in many textbooks. Check the wrapper below in its place. {then}",
         )
         checked.mistakes = list(dict.fromkeys(["signature", *wrapped.mistakes]))
         checked.lines, checked.negamax = wrapped.lines, wrapped.negamax
-        checked.blame_definition(self.code)
         return checked
 
     def _wrappers(self, name: str, task: Task) -> list[str]:
@@ -118,6 +127,14 @@ def _is_no_player(code: Any, name: str) -> bool:
         return name.lower().startswith("is") or name.lower().endswith("ing")
     uses = rf"\b(if|not) {name}( else|[:,)]|$)|-{name}\b|\b{name} (\*|(==|is) (True|False))"
     return bool(re.search(uses, ast.unparse(definition), re.MULTILINE))
+
+
+def has_own_board(code: Any, task: Task) -> bool:
+    """Is it a search that never asks for any part of a Position, such as `play` or `is_over`?"""
+    definition = definition_of(getattr(inspect.unwrap(code), "__code__", None))
+    if definition is None or not isinstance(task, SearchTask):
+        return False
+    return not any(getattr(node, "attr", "") in PARTS for node in ast.walk(definition))
 
 
 def misordered(code: Any, task: Task) -> str | None:

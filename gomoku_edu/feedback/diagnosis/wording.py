@@ -2,18 +2,18 @@
 
 import linecache
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import groupby
 from pathlib import PurePath
 from textwrap import dedent
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 from gomoku_edu.feedback.checks.cases import Case, CodeLine
 from gomoku_edu.feedback.checks.judge import CheckResult
-from gomoku_edu.feedback.checks.slips import definition_at
+from gomoku_edu.feedback.checks.slips import definition_in
 from gomoku_edu.feedback.checks.tasks.board import EstimateTask
-from gomoku_edu.feedback.diagnosis.mistakes import MISTAKES, WRAP, advice_for
-from gomoku_edu.feedback.programs.verdict import Verdict
+from gomoku_edu.feedback.diagnosis.mistakes import MISTAKES, OWN_BOARD, WRAP, advice_for
 from gomoku_edu.heuristics import line_score
 from gomoku_edu.rules.board import Board
 from gomoku_edu.tracing.findings.broken_rule import BrokenRule
@@ -23,6 +23,8 @@ MAX_LISTED = 26  # lines of the student's code
 MAX_PRINTED_LINES = 8
 MAX_POSITION_LINES = 45
 
+Reader = Callable[[str], list[str]]  # gives a file's lines
+
 # These are plain to see. Every other mistake is inferred from behaviour, and is called "likely".
 _CERTAIN = {
     "not-attempted", "signature", "exception", "timeout", "endless-recursion", "memory",
@@ -31,6 +33,20 @@ _CERTAIN = {
     "duplicate-moves", "not-an-ai", "init-not-called", "no-moves", "misses-win", "misses-block",
     "not-a-pair", "brackets-added", "brackets-missing", "cuts-on-a-tie", "too-little-pruning",
 }  # fmt: skip
+
+
+class Part(NamedTuple):
+    """A board holds a Diagram, a listing holds ListedLines, and the other kinds hold text."""
+
+    label: str
+    kind: Literal["lead", "title", "prose", "code", "listing", "board"]
+    content: Any
+
+
+class ListedLine(NamedTuple):
+    number: int
+    text: str
+    marked: bool
 
 
 @dataclass
@@ -53,11 +69,13 @@ class ReportText:
     step: BrokenRule | None = None
     lines: str = ""
     printed: str = ""
-    blamed: str = ""  # where the wrong line is
-    code: list[tuple[int, str]] = field(default_factory=list)  # the numbered lines around it
+    code: Part = Part("", "listing", ())
     did: str = ""
     wrapper: str = ""
     also: str = ""
+    # A whole program's report has these in place of the parts from `title` on.
+    rows: list[list[Part]] = field(default_factory=list)
+    notes: dict[str, list[str]] = field(default_factory=dict)
 
 
 def word(checked: CheckResult) -> ReportText:
@@ -71,13 +89,10 @@ def word(checked: CheckResult) -> ReportText:
     words.did, words.wrapper = checked.did, checked.wrapper
     words.also = "\n".join(_in_a_line(checked, mistake) for mistake in checked.mistakes[1:])
     if checked.blamed:
-        words.blamed, words.code = _place_of(checked.blamed), _listing(checked.blamed)
+        words.code = listing(checked.blamed)
     if checked.mistake:
-        title, words.advice = (
-            MISTAKES[checked.mistake].title,
-            advice_for(checked.mistake, checked.negamax),
-        )
-        words.title = title if checked.mistake in _CERTAIN else f"Likely mistake: {title}"
+        words.title = title_of(checked.mistake)
+        words.advice = advice_for(checked.mistake, checked.negamax)
     elif checked.blamed:
         words.title = f"Look at line {checked.blamed.line}"
         words.advice = "Compare what the marked line does with the case below."
@@ -87,29 +102,22 @@ def word(checked: CheckResult) -> ReportText:
             "Work through the case below by hand, and compare each step with your code's."
         )
     if checked.wrapper:  # only its first line is in question
-        words.advice, words.code = WRAP, words.code[:1]
+        words.advice, words.code = WRAP, words.code._replace(content=words.code.content[:1])
+    if checked.own_board:
+        words.advice = f"{words.advice}\n{OWN_BOARD}"
     if case:
         words.call = call_text(name, case)
         words.position = _first_lines(str(case.position), MAX_POSITION_LINES)
     if case and attempt:
         marked = set(attempt.frames) == {checked.blamed}
         words.lines = "" if marked else source_lines(attempt.frames)
-        words.printed = _first_lines(attempt.printed.rstrip(), MAX_PRINTED_LINES)
+        words.printed = printed_lines(attempt.printed)
         words.working = _working(checked, case)
     return words
 
 
-def word_verdict(verdict: Verdict) -> ReportText:
-    failure = verdict.failure
-    if failure is None and not verdict.obstacle:
-        return ReportText("Passed: nothing wrong was found.", True)
-    mistake = verdict.mistake if failure else "untested"
-    words = ReportText("Not passed.", mistakes=[mistake] if mistake else [], line=verdict.line)
-    words.function = (verdict.function or verdict.line) if failure else None
-    words.smallest = failure.position if failure else None
-    words.sentence = failure.sentence if failure else verdict.obstacle
-    words.call, words.did = failure.call if failure else "", verdict.did
-    return words
+def title_of(mistake: str) -> str:
+    return "Likely mistake: " * (mistake not in _CERTAIN) + MISTAKES[mistake].title
 
 
 def _in_a_line(checked: CheckResult, mistake: str) -> str:
@@ -117,22 +125,31 @@ def _in_a_line(checked: CheckResult, mistake: str) -> str:
     return MISTAKES[mistake].title + (f" (line {line})" if line else "")
 
 
-def _listing(blamed: CodeLine) -> list[tuple[int, str]]:
+def listing(place: CodeLine, read: Reader = linecache.getlines, marked: bool = True) -> Part:
     """The function that holds the line, or as much of it as fits on a screen."""
-    lines = linecache.getlines(blamed.file)
-    definition = definition_at(blamed.file, blamed.line)
-    first, last = (
-        (definition.lineno, definition.end_lineno or 0) if definition else [blamed.line] * 2
+    lines = [line.rstrip() for line in read(place.file)]
+    first, last = max(place.line - 2, 1), place.line + 2
+    if definition := definition_in("\n".join(lines), place.line):
+        first, last = min(definition.lineno, place.line), definition.end_lineno or 0
+    first = max(first, min(place.line - MAX_LISTED // 2, last - MAX_LISTED + 1))
+    end = min(last, first + MAX_LISTED - 1)
+    shown = dedent("\n".join(line[:200].expandtabs(4) for line in lines[first - 1 : end]))
+    numbered = enumerate(shown.rstrip().split("\n") if shown else (), first)
+    listed = [ListedLine(n, text, marked and n == place.line) for n, text in numbered]
+    return Part(f"Your code ({place_of(place)})", "listing", listed)
+
+
+def is_cell(file: str) -> bool:
+    """Is this what a kernel calls a cell, or what we call a text?"""
+    path = PurePath(file)
+    return file.startswith("<") or (path.stem.isdigit() and "kernel" in path.parent.name)
+
+
+def place_of(frame: CodeLine) -> str:
+    name = "" if frame.function in ("", "<module>") else f"{frame.function}, "
+    return f"{name}line {frame.line}" + (
+        "" if is_cell(frame.file) else f" of {PurePath(frame.file).name}"
     )
-    first = max(first, min(blamed.line - MAX_LISTED // 2, last - MAX_LISTED + 1))
-    shown = [line.rstrip()[:200] for line in lines[first - 1 : min(last, first + MAX_LISTED - 1)]]
-    return list(enumerate(dedent("\n".join(shown)).splitlines(), first))
-
-
-def _place_of(frame: CodeLine) -> str:
-    file = PurePath(frame.file)
-    in_cell = file.stem.isdigit() or frame.file.startswith("<")
-    return f"{frame.function}, line {frame.line}" + ("" if in_cell else f" of {file.name}")
 
 
 def _working(checked: CheckResult, case: Case) -> str:
@@ -170,13 +187,17 @@ def _headline(checked: CheckResult) -> str:
     return f"Not passed: {checked.name} fails on {cases}."
 
 
-def source_lines(frames: tuple[CodeLine, ...]) -> str:
+def source_lines(frames: tuple[CodeLine, ...], read: Reader = linecache.getlines) -> str:
     """The innermost calls. This process knows the notebook's cells, so the lines are read here."""
     lines = []
     for frame in [next(same) for _, same in groupby(frames, lambda f: f[:2])][-MAX_FRAMES:]:
-        source = linecache.getline(frame.file, frame.line).strip()[:200]
-        lines.append(_place_of(frame) + (f":  {source}" if source else ""))
+        source = "".join(read(frame.file)[frame.line - 1 : frame.line]).strip()[:200]
+        lines.append(place_of(frame) + (f":  {source}" if source else ""))
     return "\n".join(lines)
+
+
+def printed_lines(printed: str) -> str:
+    return _first_lines(printed.rstrip(), MAX_PRINTED_LINES)
 
 
 def _first_lines(text: str, most: int) -> str:

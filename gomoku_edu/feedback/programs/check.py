@@ -1,20 +1,27 @@
 """`check_program`: it reads a program, has a guest examine it, and makes the report."""
 
 import os
-from collections.abc import Iterator
+import sys
+from collections.abc import Generator
+from contextlib import closing
 from dataclasses import replace
+from pathlib import Path
 
 from gomoku_edu.feedback.checks.cases import CodeLine
 from gomoku_edu.feedback.checks.process import MAX_MEMORY
 from gomoku_edu.feedback.diagnosis.report import Report
+from gomoku_edu.feedback.diagnosis.wording import place_of
 from gomoku_edu.feedback.functions import check_seed, time_limit
-from gomoku_edu.feedback.programs.loading.source import Program, read_program
+from gomoku_edu.feedback.programs.loading.source import PASTED, Program, read_program
+from gomoku_edu.feedback.programs.progress import progress_line
+from gomoku_edu.feedback.programs.report import Request, Way, word_verdict
 from gomoku_edu.feedback.programs.verdict import Untestable, Verdict
 from gomoku_edu.files import FilePath
 from gomoku_edu.running.guest import Clock, Halted, Room, start
 
 EXAMINER = "gomoku_edu.feedback.programs.examiner:Examiner"
 SECONDS = 50.0
+News = Generator[str | Verdict, None, None]
 _HALTS = {
     "timeout": "It was still running when the time for the check was up, and was stopped. "
     "Look for a loop that never ends, or give a call that searches less deeply.",
@@ -43,14 +50,58 @@ def check_program(
     >>> check_program("print('Hello')\\n").mistake
     'untested'
     """
+    return check_from("python", program, call, reference, seed, seconds)
+
+
+def check_from(
+    way: Way,
+    program: FilePath,
+    call: str | None,
+    reference: FilePath | None = None,
+    seed: int | str = 0,
+    seconds: float = SECONDS,
+) -> Report:
+    """`check_program`, with advice that suits the way in which it was asked for."""
     _check_arguments(program, call, reference)
     check_seed(seed)
     clock, call = Clock(time_limit(seconds), time_limit(seconds)), (call or "").strip()
+    if isinstance(program, str) and "\n" in program:
+        request = Request(way, sources={PASTED: program})
+    else:
+        request = Request(way, os.fspath(program))
     try:
         read = read_program(program)
     except Untestable as error:
-        return Report(Verdict(obstacle=error.sentence, line=error.where, call=call))
-    return Report(_last_verdict(read, call, _ask(read, clock, EXAMINER, call, str(seed))), read)
+        verdict = Verdict(obstacle=error.sentence, line=error.where, call=call)
+    else:
+        request.sources = read.sources
+        verdict = _last_verdict(read, call, _ask(read, clock, EXAMINER, call, str(seed)))
+    return Report(verdict, word_verdict(verdict, request))
+
+
+def check_command(
+    program: Path,
+    call: str | None,
+    reference: Path | None,
+    seed: int,
+    *,
+    page: Path | None,
+    overwrite: bool,
+) -> int:
+    """`gomoku-edu check`. It returns the exit code."""
+    if page and (page.suffix == ".py" or page.resolve() == program.resolve()):
+        raise ValueError(f"{page} is a program's name. Give the page one like report.html.")
+    report = check_from("terminal", program, call, reference, seed)
+    print(report, flush=True)
+    if page:
+        try:
+            report.save_html(page, overwrite=overwrite)
+        except FileExistsError:
+            raise ValueError(f"{page} exists. Choose another name, or add --overwrite.") from None
+        print(f"The report is saved in {page}.", file=sys.stderr)
+    elif report._verdict.trace and not report:
+        print("To step through this search in a browser, add --html report.html", file=sys.stderr)
+    return int(not report)
 
 
 def _check_arguments(program: object, call: object, reference: object) -> None:
@@ -66,18 +117,21 @@ def _check_arguments(program: object, call: object, reference: object) -> None:
         raise TypeError(f'reference must be a path, like "solution.py", not {reference!r:.60}.')
 
 
-def _ask(program: Program, clock: Clock, kind: str, *arguments: object) -> Iterator[str | Verdict]:
+def _ask(program: Program, clock: Clock, kind: str, *arguments: object) -> News:
     """All that a new guest of this kind says as it examines the program."""
     with start(kind, Room(MAX_MEMORY, folder=program.folder)) as guest:
         yield from guest.ask_each(clock, "examine", program, *arguments)
 
 
-def _last_verdict(program: Program, call: str, news: Iterator[str | Verdict]) -> Verdict:
+def _last_verdict(program: Program, call: str, news: News) -> Verdict:
     verdict = Verdict(obstacle="The check ended with no result.", call=call)
     try:
-        for item in news:
-            if isinstance(item, Verdict):
-                verdict = item
+        with progress_line() as show, closing(news):  # so that Stop always ends the guest
+            for item in news:
+                if isinstance(item, Verdict):
+                    verdict = item
+                else:
+                    show(item)
     except Halted as halted:
         return _cut_short(verdict, halted, program)
     return verdict
@@ -91,4 +145,6 @@ def _cut_short(verdict: Verdict, halted: Halted, program: Program) -> Verdict:
         )
     own = [CodeLine(*frame) for frame in halted.stack if frame[0] in program.sources]
     sentence = _HALTS.get(halted.reason, _HALTS["timeout"])
-    return replace(verdict, obstacle=sentence, line=own[-1] if own else None)
+    # That line was only the one that happened to be running, so it is not marked.
+    sentence += f" It had got to {place_of(own[-1])}." if own else ""
+    return replace(verdict, obstacle=sentence, line=None, suggested="")

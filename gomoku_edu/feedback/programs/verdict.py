@@ -50,6 +50,7 @@ class Verdict:
     obstacle: str = ""
     mistake: str | None = None
     call: str = ""  # the example that the check started from
+    suggested: str = ""  # with an obstacle: a call to offer, which the report shows how to give
     tried: list[str] = field(default_factory=list)  # sentences: what was tested
     assumed: list[str] = field(default_factory=list)  # such as "Three in a row wins."
     not_tested: list[str] = field(default_factory=list)

@@ -81,6 +81,12 @@ function storedModel({ start: { state, side: firstSide, steps }, sides: packed }
 }
 
 const alone = window.self === window.top;
-document.body.dataset.jpThemeLight = String(!(alone && matchMedia("(prefers-color-scheme: dark)").matches));
+const around = window.frameElement?.ownerDocument.body; // in a frame, it takes that page's theme
+function takeTheme() {
+  const dark = alone ? matchMedia("(prefers-color-scheme: dark)").matches : around?.dataset.jpThemeLight === "false";
+  document.body.dataset.jpThemeLight = String(!dark);
+}
+takeTheme();
+if (around) new MutationObserver(takeTheme).observe(around, { attributeFilter: ["data-jp-theme-light"] });
 render({ model: storedModel(await unpackAnswers()), el: document.querySelector("main") });
 if (alone) document.querySelector(".ge-explorer").focus({ focusVisible: false });

@@ -217,6 +217,7 @@ def _new_shell() -> ZMQInteractiveShell:
     shell = ZMQInteractiveShell.instance(
         config=config, displayhook_class=Results, display_pub_class=Displays, cache_size=0
     )
+    gomoku_edu.load_ipython_extension(shell)  # it was imported before there was a shell
     for magic in KERNEL_MAGICS:
         shell.register_magic_function(lambda line: None, "line", magic)
     sys.path.append("")  # last, so that a student's random.py does not replace Python's

@@ -26,7 +26,8 @@ _REPORT = '<div class="report">'
 _INLINE = re.compile(r"data:image/([\w.+-]+);base64,([A-Za-z0-9+/=]+)")
 _PIECE = re.compile(r"<svg\b.*?(?:</svg>|\Z)|<style>.*?(?:</style>|\Z)|<[^<>]*>|[^<]+", re.DOTALL)
 _HARMLESS = re.compile(
-    r'<(div|span) class="ge-[a-z]+( ge-[a-z]+)*"( data-line="\d+")?>|</(div|span)>|</?code>'
+    r'<(div|span) class="ge-[a-z]+( ge-[a-z]+)*"( data-line="\d+")?'
+    r'( style="white-space:pre-wrap;--ge-indent:\d+")?>|</(div|span)>|</?code>'
 )
 
 

@@ -1,0 +1,148 @@
+"""A Verdict in words: the parts of its report, which the text and the page both show."""
+
+import ast
+import linecache
+import os
+import shlex
+import subprocess
+from dataclasses import dataclass, field
+from typing import Literal
+
+from gomoku_edu.feedback.checks.cases import CodeLine
+from gomoku_edu.feedback.diagnosis.mistakes import MISTAKES
+from gomoku_edu.feedback.diagnosis.wording import (
+    Part,
+    ReportText,
+    listing,
+    printed_lines,
+    source_lines,
+    title_of,
+)
+from gomoku_edu.feedback.programs.verdict import Example, Verdict
+
+Way = Literal["cell", "python", "terminal"]
+
+
+@dataclass
+class Request:
+    """How the check was asked for, so that its advice can be typed in the same way."""
+
+    way: Way = "python"
+    path: str = ""  # as it was given; a cell or a text has none
+    sources: dict[str, str] = field(default_factory=dict)
+
+    def lines(self, file: str) -> list[str]:
+        """The file as it was checked."""
+        return self.sources[file].split("\n") if file in self.sources else linecache.getlines(file)
+
+    def with_call(self, call: str) -> str:
+        """What to type to check again.
+
+        >>> print(Request("python", "game.py").with_call("best_move(board, 'O')"))
+        check_program('game.py', "best_move(board, 'O')")
+        """
+        if self.way == "python":
+            return f"check_program({repr(self.path) if self.path else 'program'}, {call!r})"
+        call = "; ".join(call.splitlines())
+        if self.way == "cell":
+            return f"%%check_program {call}"
+        join = subprocess.list2cmdline if os.name == "nt" else shlex.join
+        return join(["gomoku-edu", "check", self.path, "--call", call])
+
+
+def word_verdict(verdict: Verdict, request: Request) -> ReportText:
+    if failure := verdict.failure:
+        words = _failed(verdict, failure, request)
+    elif verdict.obstacle:
+        words = _untested(verdict, request)
+    else:
+        words = ReportText("Passed: no mistake was found.", passed=True)
+    started = [f"It started from `{verdict.call}`."] if verdict.call else []
+    words.notes = {
+        "Assumed": verdict.assumed,
+        "Tried": verdict.tried + started * (words.mistakes != ["untested"]),
+        "Not tested": verdict.not_tested,
+    }
+    return words
+
+
+def _untested(verdict: Verdict, request: Request) -> ReportText:
+    words = ReportText("Not tested: this says nothing about whether your program is right.")
+    words.mistakes, words.line = ["untested"], verdict.line
+    words.rows = [[Part("", "lead", verdict.obstacle)]]
+    if verdict.suggested:
+        label = "Make this the cell's first line" if request.way == "cell" else "Check it like this"
+        again = request.with_call(verdict.suggested)
+        words.rows.append([Part(f"{label}, changing the call to suit", "code", again)])
+    if verdict.line:
+        words.rows.append([listing(verdict.line, request.lines)])
+    return words
+
+
+def _failed(verdict: Verdict, failure: Example, request: Request) -> ReportText:
+    words = ReportText("Not passed: here is a case that your program gets wrong.")
+    if failure.frames:
+        words.headline = "Not passed: here is a case on which your program gives no answer."
+    words.mistakes = [verdict.mistake] if verdict.mistake else []
+    words.line, words.function = verdict.line, verdict.function or verdict.line
+    if words.function and words.function.function.startswith("<"):  # as for a table at the top
+        words.function = None
+    words.smallest = failure.position
+    how = "in place of the lines that start your game"
+    if request.way == "cell":
+        how = f"in a copy of this cell, without its first line and {how}"
+    words.rows = [
+        [Part("", "lead", failure.sentence)],
+        _example(failure, request, f"To see it yourself, run this {how}", verdict.line),
+        *_culprit(verdict, failure, request),
+        [Part("First wrong step", "prose", verdict.step)],
+    ]
+    return words
+
+
+def _example(example: Example, request: Request, label: str, line: CodeLine | None) -> list[Part]:
+    frames = () if set(example.frames) == {line} else example.frames
+    return [
+        *(Part("", "board", diagram) for diagram in example.diagrams),
+        Part(label, "code", _printing(example.call)),
+        Part("Where (the latest call is last)", "code", source_lines(frames, request.lines)),
+        Part("It printed", "code", printed_lines(example.printed)),
+    ]
+
+
+def _printing(call: str) -> str:
+    r"""In a file, a call alone would show nothing.
+
+    >>> _printing("board = [0] * 9\nbest_move(board)")
+    'board = [0] * 9\nprint(best_move(board))'
+    """
+    match ast.parse(call).body[-1:]:
+        case [ast.Expr(ast.Call(ast.Name("print")))]:
+            pass
+        case [ast.Expr() as last] if text := ast.get_source_segment(call, last):
+            before, _, after = call.rpartition(text)
+            return f"{before}print({text}){after}"
+    return call
+
+
+def _culprit(verdict: Verdict, failure: Example, request: Request) -> list[list[Part]]:
+    """The function and the line, as far as they are known."""
+    named = f"{title_of(verdict.mistake)}." if verdict.mistake in MISTAKES else ""
+    named = "" if failure.frames else named  # the error has been told already
+    if not (place := verdict.line or verdict.function):
+        advice = "The check could not tell which function or line is at fault. Work through the "
+        advice += "case above by hand, and compare each step with what your program does."
+        return [
+            [Part("", "title", "Where to look"), Part("", "prose", f"{named} {advice}".strip())]
+        ]
+    name = "" if place.function.startswith("<") else f"`{place.function}`"
+    title = ", ".join(filter(None, [name, verdict.line and f"line {place.line}"]))
+    no_line = "" if verdict.line else "No single line was found to be at fault."
+    rows = [
+        [Part("", "title", f"Look at {title}"), Part("", "prose", f"{named} {no_line}".strip())]
+    ]
+    if (alone := verdict.alone) and alone.call != failure.call:
+        rows.append([Part("What goes wrong when it is called alone", "prose", alone.sentence)])
+        rows.append(_example(alone, request, "The call", verdict.line))
+    code = listing(place, request.lines, marked=verdict.line is not None)
+    return [*rows, [code, Part("What the marked line did", "prose", verdict.did)]]
