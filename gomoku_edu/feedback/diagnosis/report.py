@@ -10,7 +10,6 @@ from gomoku_edu.feedback.diagnosis.text import as_text
 from gomoku_edu.feedback.diagnosis.wording import ReportText, is_cell, word
 from gomoku_edu.feedback.programs.verdict import Verdict
 from gomoku_edu.files import FilePath, write_new
-from gomoku_edu.tracing.trace import Trace
 
 if TYPE_CHECKING:
     from gomoku_edu.feedback.diagnosis.trees import Trees
@@ -77,6 +76,7 @@ class Report:
         if not (self._verdict.trace or self._trees):
             print("There is no search to explore here. The report itself shows all that was found.")
             return None
+        from gomoku_edu.tracing.trace import Trace
         from gomoku_edu.widgets.explorer.widget import explore
 
         if self._trees:

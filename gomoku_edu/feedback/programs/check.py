@@ -12,7 +12,7 @@ from gomoku_edu.feedback.checks.process import MAX_MEMORY
 from gomoku_edu.feedback.diagnosis.report import Report
 from gomoku_edu.feedback.diagnosis.wording import place_of
 from gomoku_edu.feedback.functions import check_seed, time_limit
-from gomoku_edu.feedback.programs.loading.source import PASTED, Program, read_program
+from gomoku_edu.feedback.programs.loading.source import PASTED, Program, is_text, read_program
 from gomoku_edu.feedback.programs.progress import progress_line
 from gomoku_edu.feedback.programs.report import Request, Way, word_verdict
 from gomoku_edu.feedback.programs.verdict import Untestable, Verdict
@@ -65,10 +65,8 @@ def check_from(
     _check_arguments(program, call, reference)
     check_seed(seed)
     clock, call = Clock(time_limit(seconds), time_limit(seconds)), (call or "").strip()
-    if isinstance(program, str) and "\n" in program:
-        request = Request(way, sources={PASTED: program})
-    else:
-        request = Request(way, os.fspath(program))
+    given = os.fspath(program)
+    request = Request(way, "", {PASTED: given}) if is_text(program) else Request(way, given)
     try:
         read = read_program(program)
     except Untestable as error:

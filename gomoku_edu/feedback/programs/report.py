@@ -33,6 +33,7 @@ class Request:
 
     def lines(self, file: str) -> list[str]:
         """The file as it was checked."""
+        linecache.checkcache(file)
         return self.sources[file].split("\n") if file in self.sources else linecache.getlines(file)
 
     def with_call(self, call: str) -> str:

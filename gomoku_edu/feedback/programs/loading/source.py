@@ -54,14 +54,19 @@ class Program:
         return [] if is_library and found == [Path(importer)] else found
 
 
+def is_text(program: FilePath) -> bool:
+    """Is this the program itself, and not its path?"""
+    return isinstance(program, str) and bool(re.search(r"\n|^\s*(def|class|import) |^$", program))
+
+
 def read_program(program: FilePath) -> Program:
     """It raises Untestable if the file is not Python 3, and OSError if there is no such file.
 
     >>> read_program("%pip install pygame\\nboard = [0] * 9").sources
     {'<program>': '\\nboard = [0] * 9'}
     """
-    if isinstance(program, str) and re.search(r"\n|^\s*(def|class|import) |^$", program):
-        found = Program(PASTED, {PASTED: _python(program)}, Path.cwd())
+    if is_text(program):
+        found = Program(PASTED, {PASTED: _python(str(program))}, Path.cwd())
     else:
         path = Path(program).expanduser().resolve()
         found = Program(str(path), {str(path): _read(path)}, path.parent)
