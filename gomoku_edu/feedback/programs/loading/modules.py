@@ -70,8 +70,7 @@ class Modules:
         self.uses_numpy = any("numpy" in it and "random" in it for it in program.sources.values())
         self.turns = self.cost = 0
         self.searched = False
-        self.on_call: Callable[[FrameType], object] = id
-        self.on_search: Callable[[FrameType], object] = id
+        self.spy: Any = None  # it is told of each call of the student's functions
         self.on_import: Callable[[dict[str, Any]], object] = id
         self._by_path: dict[Path, ModuleType] = {}
         self._by_name: dict[str, ModuleType] = {}
@@ -188,7 +187,8 @@ class Modules:
 
         def watch(frame: FrameType, event: str, _: object) -> None:
             if event == "call" and (function := functions.of(frame.f_code)):
-                self.on_call(frame)
+                if self.spy:
+                    self.spy.called(frame, function)
                 outer = frame.f_back if function.is_search else None
                 while outer and outer.f_code is not frame.f_code:
                     outer = outer.f_back
@@ -198,8 +198,6 @@ class Modules:
         return watch
 
     def _cut_search(self, frame: FrameType) -> None:
-        if not self.searched:
-            self.on_search(frame)
         self.searched = True
         self.surroundings.end(CutShort())
 

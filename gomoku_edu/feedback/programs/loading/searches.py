@@ -31,6 +31,30 @@ class Function:
         return bool(self.names & _ASKING)
 
     @property
+    def has_self(self) -> bool:
+        return bool(self.owner) and "staticmethod" not in map(name_of, self.node.decorator_list)
+
+    @property
+    def needs(self) -> list[str]:
+        """The parameters that a call must give."""
+        given = self.node.args
+        return [it.arg for it in given.args[self.has_self : len(given.args) - len(given.defaults)]]
+
+    @property
+    def globals(self) -> set[str]:
+        nodes = list(ast.walk(self.node))
+        names = [it for it in nodes if isinstance(it, ast.Name)]
+        own = {it.id for it in names if isinstance(it.ctx, ast.Store)}
+        own |= {it.arg for it in nodes if isinstance(it, ast.arg)}
+        declared = {name for it in nodes if isinstance(it, ast.Global) for name in it.names}
+        return {it.id for it in names} - own | declared
+
+    @property
+    def plays_on(self) -> bool:
+        """Is it a game loop? The loop over a root's moves is a `for`."""
+        return any(isinstance(it, ast.While) for it in self.node.body)
+
+    @property
     def returns(self) -> bool:
         return any(isinstance(it, ast.Return) and it.value for it in ast.walk(self.node))
 

@@ -1,0 +1,179 @@
+"""Finding a way to call a program's search: by playing its own game, or else by guessing."""
+
+import sys
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from itertools import islice
+from pathlib import Path
+from types import FrameType
+from typing import NamedTuple
+
+from gomoku_edu.feedback.programs.loading.fuel import OutOfFuel
+from gomoku_edu.feedback.programs.loading.guesses import Guesser
+from gomoku_edu.feedback.programs.loading.loaded import Loaded, rehearsals
+from gomoku_edu.feedback.programs.loading.modules import Modules
+from gomoku_edu.feedback.programs.loading.searches import Function, functions_of, has_search
+from gomoku_edu.feedback.programs.loading.source import PASTED, Program, read_program
+from gomoku_edu.feedback.programs.loading.spelling import (
+    Arguments,
+    Speller,
+    Unspellable,
+    arguments_of,
+)
+from gomoku_edu.feedback.programs.loading.surroundings import CutShort
+from gomoku_edu.feedback.programs.verdict import Untestable
+
+__all__ = ["ExampleCall", "example_calls", "has_search", "suggestion"]
+FUEL = 20_000  # enough to see a search begin
+SEEDS = 12  # a level that plays at random one time in four seldom hides from so many
+MOST_NEIGHBOURS = 30
+
+
+class ExampleCall(NamedTuple):
+    text: str  # for `Loaded.run`
+    seen: bool  # did the program's own game make it? A crash under a guess is no evidence.
+
+
+def example_calls(loaded: Loaded) -> Iterator[ExampleCall]:
+    """Calls that reach the search, best first. Those that do so only by luck are left out."""
+    found: set[str] = set()
+    for text in _seen(loaded):
+        if text not in found and _reaches_search(loaded, text, may_crash=True):
+            found.add(text)
+            yield ExampleCall(text, seen=True)
+    guesser = Guesser(loaded)
+    for function in _ways_in(loaded.program):
+        working = (text for text in guesser.calls(function) if _reaches_search(loaded, text))
+        yield from (ExampleCall(text, seen=False) for text in islice(working, 1))
+
+
+def suggestion(program: Program) -> str:
+    """A call for the student to fill in, or "" if the program has no recursive search.
+
+    >>> suggestion(read_program("def value(node): return max(-value(it) for it in node)"))
+    'value(node)'
+    """
+    for function in _ways_in(program):
+        owner = f"{function.owner}(...)." if function.owner else ""
+        return f"{owner}{function.name}({', '.join(function.needs)})"
+    return ""
+
+
+def _ways_in(program: Program) -> list[Function]:
+    functions = functions_of(program)
+    reach = {it: functions.reached_from(it) for it in functions.values()}
+    ways = [it for it in reach if any(other.is_search for other in reach[it])]
+    ways.sort(key=lambda it: (it.file != program.file, -len(reach[it])))
+    usable = [it for it in ways if not (it.is_nested or it.asks or it.name == "__init__")]
+    return sorted(usable, key=lambda it: (not _chooses(it, ways), it.is_search))
+
+
+def _chooses(function: Function, others: list[Function]) -> bool:
+    """Does it give a move, or try each move with a search? The rest only play or draw one."""
+    tries = any(it.is_search and it.name in function.calls_in_loops for it in others)
+    return not function.asks and (function.returns or tries and not function.plays_on)
+
+
+def _seen(loaded: Loaded) -> Iterator[str]:
+    for program in _games(loaded.program):
+        with suppress(Untestable):
+            games = rehearsals(program, program.file, lambda game: _Spy(game, loaded))
+            for spy in islice((game.spy for game in games if game.spy.path()), 3):
+                for moment in spy.path():
+                    again = Modules(program, spy.game.seed, {}, metered=True, is_rehearsal=True)
+                    second = _Spy(again, loaded, moment)
+                    again.start(program.file)
+                    yield from filter(None, [second.text])
+
+
+def _games(program: Program) -> Iterator[Program]:
+    """The program, and then the files near it that import it, as CS50's runner.py does."""
+    yield program
+    if program.file == PASTED:
+        return
+    name = Path(program.file).stem
+    near = [*sorted(program.folder.glob("*.py")), *sorted(program.folder.parent.glob("*.py"))]
+    for path in [it for it in near if "test" not in it.name][:MOST_NEIGHBOURS]:
+        with suppress(Untestable, OSError):
+            if path.stem != name and program.file in (other := read_program(path)).sources:
+                yield other
+
+
+class _Spy:
+    """It watches a game for the calls that lead to its search, or spells one of them."""
+
+    def __init__(self, game: Modules, loaded: Loaded, moment: int = 0) -> None:
+        self.game, self._loaded, self._moment, self.text = game, loaded, moment, ""
+        self._functions = functions_of(game.program)
+        self._made: dict[int, Arguments] = {}
+        self._moments: dict[FrameType, int] = {}
+        self._stack: list[FrameType] = []  # from a search outwards
+        game.spy = self
+
+    def called(self, frame: FrameType, function: Function) -> None:
+        self._moments[frame] = len(self._moments) + 1
+        if function.name == "__init__" and (given := arguments_of(frame)):
+            self._made.setdefault(id(next(iter(given.values()))), given)
+        if len(self._moments) == self._moment:
+            with suppress(Unspellable, RecursionError):
+                self.text = Speller(self._loaded, self.game, self._made).call(function, frame)
+            self.game.surroundings.end(CutShort())
+        if function.is_search and not self.game.searched:
+            self._stack = [it for it, _ in traceback.walk_stack(frame) if it in self._moments]
+
+    def path(self) -> list[int]:
+        """The moments at which the calls that led to the search were made, the best first."""
+        crashed = (
+            error.__traceback__
+            for *_, error in self.game.unfinished
+            if isinstance(error, Exception)
+        )
+        frames = {frame for each in crashed for frame, _ in traceback.walk_tb(each)}
+        if not (self.game.searched or frames & set(self._stack[:1])):
+            return []
+        moments = {
+            self._functions[f.f_code.co_filename, f.f_code.co_firstlineno]: self._moments[f]
+            for f in self._stack
+        }
+        calls, program = list(moments), self._loaded.program
+        if calls[0].file not in program.sources:
+            return []
+        last_search = max(n for n, it in enumerate(calls) if it.is_search)
+        calls = calls[last_search:]
+        count = next((n for n, it in enumerate(calls) if n and not _chooses(it, calls)), len(calls))
+        ordered = calls[:count][::-1] + [it for it in calls[count:][:1] if not it.asks]
+        is_elsewhere = self.game.program.file != program.file
+        return [
+            moments[it]
+            for it in ordered
+            if not it.is_nested
+            and it.name != "__init__"
+            and not (is_elsewhere and it.file == self.game.program.file)
+        ]
+
+
+def _reaches_search(loaded: Loaded, text: str, may_crash: bool = False) -> bool:
+    functions, reached = functions_of(loaded.program), list[FrameType]()
+
+    def stop(frame: FrameType) -> None:
+        reached.append(frame)
+        loaded.modules.surroundings.end(OutOfFuel())
+
+    @contextmanager
+    def watched() -> Iterator[None]:
+        profiler = sys.getprofile()
+        sys.setprofile(loaded.modules.watcher(stop))
+        try:
+            yield
+        finally:
+            sys.setprofile(profiler)
+
+    answer = loaded.run(text, FUEL)
+    if answer.obstacle:
+        return False
+    if isinstance(answer.error, Exception):
+        codes = [frame.f_code for frame, _ in traceback.walk_tb(answer.error.__traceback__)]
+        return may_crash and any(it.is_search for it in map(functions.of, codes) if it)
+    seeds = range(SEEDS if answer.used_luck else 1)
+    return all(loaded.run(text, FUEL, seed, watched) and len(reached) > seed for seed in seeds)
