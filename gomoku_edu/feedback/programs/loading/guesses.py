@@ -108,7 +108,7 @@ class Guesser:
         makers = [f"{it.name}()" for it in self._functions.values() if it.returns and not it.needs]
         named = [name for name in self._loaded.namespace if not name.startswith("_")]
         own = [it for it in [*makers, *self._objects, *named] if _is_blank(self._value(it))]
-        shapes = []
+        shapes: list[object] = []
         for blank in [it for it in self._values if it in _BLANKS][:3] or _BLANKS[:4]:
             value = ast.literal_eval(blank)
             shapes += [[value] * 9, [[value] * 3] * 3, [[value] * 7] * 6]

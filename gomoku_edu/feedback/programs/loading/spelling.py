@@ -152,7 +152,10 @@ class Speller:
             return f"{{{', '.join(pairs)}}}"
         if kind in (list, tuple, set, frozenset):
             parts = ", ".join(map(self._spelt, value))
-            forms = {list: f"[{parts}]", tuple: f"({parts}{',' * (len(value) == 1)})"}
+            forms: dict[type, str] = {
+                list: f"[{parts}]",
+                tuple: f"({parts}{',' * (len(value) == 1)})",
+            }
             return forms.get(kind, f"{kind.__name__}({f'{{{parts}}}' if value else ''})")
         if kind.__module__ == "numpy":
             return self._array(value) if value.ndim else self._spelt(value.item())
