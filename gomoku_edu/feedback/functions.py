@@ -300,7 +300,11 @@ def _positions(positions: Any) -> list[Any]:
     if not 1 <= len(listed) <= MAX_POSITIONS:
         raise ValueError(f"Give 1 to {MAX_POSITIONS:,} positions, or leave `positions` out.")
     for position in listed:
-        check_position(position)
+        try:
+            check_position(position)
+        except TypeError as error:
+            error.add_note("For a program with a board of its own, use check_program instead.")
+            raise
         if type(position).__hash__ is None:
             raise TypeError("A position must be hashable. For a dataclass, use frozen=True.")
     return list(dict.fromkeys(listed))
@@ -330,6 +334,8 @@ def _check_functions(**functions: object) -> None:
             raise TypeError(
                 f"{'The thing to check' if name == 'f' else name} must be a function, not "
                 f"{function!r:.60}. Pass the function's name, with no brackets after it."
+                + " For a whole file, use check_program."
+                * isinstance(function, str | os.PathLike)
             )
 
 

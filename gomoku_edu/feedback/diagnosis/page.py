@@ -9,7 +9,7 @@ from gomoku_edu.drawing.board import BoardSketch, cell_to_fit
 from gomoku_edu.drawing.grids import EMPTY, GridSketch, smallest_cell, whole
 from gomoku_edu.feedback.checks.judge import CheckResult
 from gomoku_edu.feedback.checks.tasks.board import MovesTask
-from gomoku_edu.feedback.diagnosis.text import BETTER, PLAYED, board_text
+from gomoku_edu.feedback.diagnosis.text import BETTER, PLAYED, as_text
 from gomoku_edu.feedback.diagnosis.wording import ListedLine, Part, ReportText
 from gomoku_edu.feedback.programs.verdict import Diagram
 from gomoku_edu.rules.board import Board
@@ -17,7 +17,7 @@ from gomoku_edu.rules.location import Location
 
 if TYPE_CHECKING:
     from gomoku_edu.feedback.diagnosis.trees import Trees
-    from gomoku_edu.widgets.explorer.widget import Explorer
+    from gomoku_edu.tracing.trace import Trace
 
 MOST_NODES = 3000  # a larger explorer would be slow to make, and swell the notebook
 
@@ -63,7 +63,8 @@ _STYLE = """
 .ge-report summary{width:fit-content;margin:12px 0 6px;padding:4px 12px;cursor:pointer;
   border:1px solid;border-radius:4px;color:var(--ge-accent);font-weight:bold}
 .ge-report .ge-explorer-frame{height:clamp(440px,100vh - 220px,860px)!important}
-.ge-report .ge-untrusted{display:none}
+.ge-report>section{display:block!important}
+.ge-report>pre{display:none}
 """
 _DOCUMENT = """<!DOCTYPE html>
 <html lang="en"><head><meta charset="utf-8"><title>{title}</title>
@@ -90,17 +91,21 @@ def page(checked: CheckResult, words: ReportText, trees: "Trees | None", note: s
     return _card(verdict, words.headline, "".join(parts), checked.mistake or "")
 
 
-def program_page(words: ReportText, explorer: "Explorer | None") -> str:
+def program_page(words: ReportText, search: "Trace | None", step: int) -> str:
     verdict = "passed" if words.passed else "waiting" if "untested" in words.mistakes else "failed"
     rows = []
     for row in words.rows:
         figures = [part for part in row if part.kind in ("board", "listing")]
         facts = "".join(_part(part) for part in row if part not in figures)
         rows.append(_row(*map(_part, figures), _div("facts", facts)))
-    rows += [_explorer(explorer, words.passed)] if explorer else []
+    rows += [_explorer(search, step, words.passed)] if search else []
     notes = [f"{label}: {' '.join(each)}" for label, each in words.notes.items() if each]
     rows.append(_div("notes", "".join(_text("note", note) for note in notes)))
-    return _card(verdict, words.headline, "".join(rows), "".join(words.mistakes))
+    # Until a notebook is trusted, Jupyter drops pictures, frames and our style, so the text shows.
+    text = f"{as_text(words)}\n\nFor the pictures, trust this notebook or run the cell again."
+    body = f'<section style="display:none">{"".join(rows)}</section>'
+    body += f"<pre>{escape(text.removeprefix(words.headline))}</pre>"
+    return _card(verdict, words.headline, body, "".join(words.mistakes))
 
 
 def document(title: str, report: str) -> str:
@@ -139,7 +144,7 @@ def _line(line: ListedLine) -> str:
     number, text, marked = line
     return (
         f'<div class="ge-line{" ge-marked" * marked}" data-line="{number}" '
-        f'style="white-space:pre-wrap;--ge-indent:{min(len(text) - len(text.lstrip()), 32)}">'
+        f'style="--ge-indent:{min(len(text) - len(text.lstrip()), 32)}">'
         f'<span class="ge-number">{"▶ " * marked}{number}</span>{escape(text)}</div>'
     )
 
@@ -153,30 +158,28 @@ def _diagram(diagram: Diagram) -> str:
         sketch.shade(Location(*cell), theme.HIGHLIGHT, stroke=theme.INK, stroke_width=1.2)
     sketch.stones()
     for move, kind, sign, colour, dashes, meaning in (
-        (diagram.better, "better", "✓", theme.GOOD, "3 4", BETTER),
         (diagram.played, "played", "?", theme.BAD, None, PLAYED),
+        (diagram.better, "better", "✓", theme.GOOD, "3 4", BETTER),
     ):
         if move and sketch.shows(at := Location(*move)):
             sketch.outline(at, colour, stroke_dasharray=dashes)
             if grid[at.row][at.col] == EMPTY:
                 sketch.label(at, sign, size * 0.6, fill=colour, font_weight="bold")
             key += _div("note", f'<span class="ge-{kind}">{sign}</span>{escape(meaning)}')
-    # Until a notebook is trusted, Jupyter drops pictures, and the style that hides this text.
-    plain = _div("untrusted", f"<pre>{escape(board_text(diagram))}</pre>")
-    return _div("diagram", sketch.canvas.svg() + key + plain)
+    return _div("diagram", sketch.canvas.svg() + key)
 
 
-def _explorer(explorer: "Explorer", passed: bool) -> str:
+def _explorer(search: "Trace", step: int, passed: bool) -> str:
     """A page that steps by itself, so it needs no kernel, and is saved with the notebook."""
-    frame = explorer._frame_html(MOST_NODES)
-    explorer.close()
-    if not frame:
+    from gomoku_edu.widgets.explorer.data import Side
+    from gomoku_edu.widgets.explorer.standalone import embedded, page_at
+
+    if len(search) > MOST_NODES:
         return _text("note", "To step through this search, call .explore() on this report.")
     return (
         "<details ontoggle=\"this.open && this.scrollIntoView({block: 'nearest'})\"><summary>"
         f"Step through {'one of its searches' if passed else 'this search'} in the explorer"
-        f"</summary>{frame}{_text('untrusted', 'To see the explorer, run this cell again.')}"
-        "</details>"
+        f"</summary>{embedded(page_at(Side(search), step))}</details>"
     )
 
 

@@ -13,6 +13,7 @@ from gomoku_edu.files import FilePath, write_new
 
 if TYPE_CHECKING:
     from gomoku_edu.feedback.diagnosis.trees import Trees
+    from gomoku_edu.tracing.trace import Trace
 
 
 class Report:
@@ -73,15 +74,12 @@ class Report:
 
     def explore(self) -> Any:
         """Step through your own search in the explorer, starting at its first wrong step."""
-        if not (self._verdict.trace or self._trees):
+        if self._search is None:
             print("There is no search to explore here. The report itself shows all that was found.")
             return None
-        from gomoku_edu.tracing.trace import Trace
         from gomoku_edu.widgets.explorer.widget import explore
 
-        if self._trees:
-            return explore(self._trees.yours, at=self._trees.your_node)
-        return explore(Trace.from_json(self._verdict.trace), at=self._verdict.trace_step)
+        return explore(self._search, at=self._trees.your_node if self._trees else self._step)
 
     def save_html(self, path: FilePath, *, overwrite: bool = False) -> Path:
         """Write the report as one web page, which needs no kernel and no network."""
@@ -89,6 +87,21 @@ class Report:
 
         page = document(self._words.headline, self._repr_html_())
         return write_new(path, page.encode(errors="replace"), overwrite=overwrite)
+
+    @cached_property
+    def _search(self) -> "Trace | None":
+        from gomoku_edu.tracing.trace import Trace
+
+        if self._verdict.trace:
+            return Trace.from_json(self._verdict.trace)
+        return self._trees.yours if self._trees else None
+
+    @property
+    def _step(self) -> int:
+        """Where a program's search opens. With no wrong step, a failure shows at the end."""
+        if self._verdict.trace_step is not None:
+            return self._verdict.trace_step
+        return self._search.steps - 1 if self._search and not self.passed else 0
 
     @cached_property
     def _trees(self) -> "Trees | None":
@@ -103,8 +116,7 @@ class Report:
         from gomoku_edu.feedback.diagnosis.page import page, program_page
 
         if not self._checked:
-            explorer = self.explore() if self._verdict.trace else None
-            return program_page(self._words, explorer)
+            return program_page(self._words, self._search, self._step)
         try:
             return page(self._checked, self._words, None if self.passed else self._trees)
         except Exception as error:  # as with no Graphviz: the rest of the report still helps

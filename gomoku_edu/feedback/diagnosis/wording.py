@@ -39,7 +39,7 @@ class Part(NamedTuple):
     """A board holds a Diagram, a listing holds ListedLines, and the other kinds hold text."""
 
     label: str
-    kind: Literal["lead", "title", "prose", "code", "listing", "board"]
+    kind: Literal["lead", "title", "prose", "note", "code", "listing", "board"]
     content: Any
 
 

@@ -89,23 +89,27 @@ def _failed(verdict: Verdict, failure: Example, request: Request) -> ReportText:
     if words.function and words.function.function.startswith("<"):  # as for a table at the top
         words.function = None
     words.smallest = failure.position
-    how = "in place of the lines that start your game"
+    how = "Put these lines at the end of your program"
     if request.way == "cell":
-        how = f"in a copy of this cell, without its first line and {how}"
+        how = "Copy this cell without its first line. Put these lines at the end of the copy"
+    how += ", in place of any that start the game, and run it."
     words.rows = [
         [Part("", "lead", failure.sentence)],
-        _example(failure, request, f"To see it yourself, run this {how}", verdict.line),
+        _example(failure, request, verdict.line, how),
         *_culprit(verdict, failure, request),
         [Part("First wrong step", "prose", verdict.step)],
     ]
     return words
 
 
-def _example(example: Example, request: Request, label: str, line: CodeLine | None) -> list[Part]:
+def _example(
+    example: Example, request: Request, line: CodeLine | None, how: str = ""
+) -> list[Part]:
     frames = () if set(example.frames) == {line} else example.frames
     return [
         *(Part("", "board", diagram) for diagram in example.diagrams),
-        Part(label, "code", _printing(example.call)),
+        Part("To see it yourself", "code", _printing(example.call)),
+        Part("", "note", example.call and how),
         Part("Where (the latest call is last)", "code", source_lines(frames, request.lines)),
         Part("It printed", "code", printed_lines(example.printed)),
     ]
@@ -144,6 +148,6 @@ def _culprit(verdict: Verdict, failure: Example, request: Request) -> list[list[
     ]
     if (alone := verdict.alone) and alone.call != failure.call:
         rows.append([Part("What goes wrong when it is called alone", "prose", alone.sentence)])
-        rows.append(_example(alone, request, "The call", verdict.line))
+        rows.append(_example(alone, request, verdict.line))
     code = listing(place, request.lines, marked=verdict.line is not None)
     return [*rows, [code, Part("What the marked line did", "prose", verdict.did)]]

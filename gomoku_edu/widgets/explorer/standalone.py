@@ -75,6 +75,13 @@ def page(sides: list[Side], start: Json, max_nodes: int, quietly: bool = False) 
     )
 
 
+def page_at(side: Side, step: int) -> str:
+    """One search, open at this step. It takes no widget to make it."""
+    header = {"sides": [side.header()], "comparison": None, "large": False, "saved": True}
+    state = {"_header": header, "_folds": {}, "speed": 1, "predict": False, "hide": []}
+    return page([side], {"state": state, "side": 0, "steps": [step]}, MOST_NODES, quietly=True)
+
+
 def embedded(html: str) -> str:
     """A page as a frame, to go inside another page."""
     return (

@@ -312,15 +312,11 @@ class Explorer(View):
         except RuntimeError:  # no Graphviz, which the live widget does not need
             return None
 
-    def _frame_html(self, max_nodes: int = standalone.MOST_NODES) -> str:
-        """A frame that steps by itself, to go inside a page. A search too large gets none."""
-        if not standalone.fits(self._sides, max_nodes):
-            return ""
-        return standalone.embedded(standalone.page(self._sides, self._start(), max_nodes, True))
-
     def _repr_mimebundle_(self, **options: Any) -> Json:
-        if os.environ.get("GOMOKU_EDU_EXPORT") and (frame := self._frame_html()):
-            return {"text/plain": repr(self), "text/html": frame}
+        """While exporting, a page that steps by itself."""
+        if os.environ.get("GOMOKU_EDU_EXPORT") and standalone.fits(self._sides):
+            page = standalone.page(self._sides, self._start(), standalone.MOST_NODES, quietly=True)
+            return {"text/plain": repr(self), "text/html": standalone.embedded(page)}
         self._sent.clear()  # a new view has no nodes, and a busy kernel could not send them
         self._show(self.step, self._answer)
         return super()._repr_mimebundle_(**options)

@@ -3,8 +3,12 @@
 import re
 import shlex
 from dataclasses import replace
+from pathlib import Path
 
+import nbformat
 import pytest
+import verdicts
+from browser import Lab
 from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 from student_code import MINIMAX, cell
@@ -19,6 +23,7 @@ from gomoku_edu.feedback.programs.verdict import Diagram, Example, Verdict
 def both(report):
     """The words of the text, and those of the page."""
     page = BeautifulSoup(report._repr_html_(), "html.parser")
+    page.pre.decompose()  # the text again, for a notebook that is not trusted
     for code in page.select("code"):
         code.replace_with(f"`{code.text}`")
     return [" ".join(text.split()) for text in (str(report), page.text)]
@@ -108,3 +113,34 @@ def test_the_saved_page_fits_and_steps_with_no_other_host(page, tmp_path):
     too_wide = "all => all.filter(each => each.scrollWidth > each.clientWidth).length"
     assert page.locator("html, .ge-report, .ge-report div").evaluate_all(too_wide) == 0
     assert [url for url in asked if url.startswith("http")] == []
+
+
+@pytest.mark.slow
+def test_in_jupyterlab_progress_gives_way_to_a_report_that_steps(lab):
+    support = str(Path(verdicts.__file__).parent)
+    lab.run(
+        f"import os, sys; sys.path.append({support!r}); os.environ['PYTHONPATH'] = {support!r}\n"
+        "from gomoku_edu.feedback.programs import check\n"
+        "check.EXAMINER, real = 'verdicts:Scripted', check.EXAMINER"
+    )
+    watching = "() => document.querySelector('.jp-Notebook').innerText.match(/Process \\d+…/)"
+    lab.page.evaluate(f"window.seen = false; setInterval(() => seen ||= !!({watching})(), 50)")
+    output = lab.run(f"%%check_program {'progress ' * 10}wrong\n{verdicts.SOURCE}")
+    lab.run("check.EXAMINER = real; del os.environ['PYTHONPATH']")
+    assert lab.page.evaluate("seen") and not lab.page.evaluate(watching)
+    expect(output.locator(".ge-marked")).to_have_attribute("data-line", "4")
+    assert_one_click_opens_the_step(output)
+
+
+@pytest.mark.slow
+def test_a_notebook_that_is_not_trusted_shows_the_text(lab, page):
+    report = report_of()
+    shown = nbformat.v4.new_output("display_data", {"text/html": report._repr_html_()})
+    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+    cells = [nbformat.v4.new_code_cell("report", outputs=[shown])]
+    nbformat.write(
+        nbformat.v4.new_notebook(cells=cells, metadata=kernel), lab.folder / "sent.ipynb"
+    )
+    output = Lab(page, lab.url, lab.folder, "sent.ipynb").page.locator(".ge-report")
+    expect(output.locator("pre")).to_be_visible()
+    assert output.inner_text().split()[1:-11] == str(report).split()

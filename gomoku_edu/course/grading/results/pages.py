@@ -24,10 +24,14 @@ from gomoku_edu.feedback.diagnosis.mistakes import Mistake
 
 _REPORT = '<div class="report">'
 _INLINE = re.compile(r"data:image/([\w.+-]+);base64,([A-Za-z0-9+/=]+)")
-_PIECE = re.compile(r"<svg\b.*?(?:</svg>|\Z)|<style>.*?(?:</style>|\Z)|<[^<>]*>|[^<]+", re.DOTALL)
+_PIECE = re.compile(
+    r"<svg\b.*?(?:</svg>|\Z)|<(?:style|details|pre)\b.*?(?:</(?:style|details|pre)>|\Z)"
+    r"|<[^<>]*>|[^<]+",
+    re.DOTALL,
+)
 _HARMLESS = re.compile(
     r'<(div|span) class="ge-[a-z]+( ge-[a-z]+)*"( data-line="\d+")?'
-    r'( style="white-space:pre-wrap;--ge-indent:\d+")?>|</(div|span)>|</?code>'
+    r'( style="--ge-indent:\d+")?>|</(div|span)>|</?code>'
 )
 
 
