@@ -1,17 +1,18 @@
 """Finding a way to call a program's search: by playing its own game, or else by guessing."""
 
+import re
 import sys
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from itertools import islice
+from itertools import islice, takewhile
 from pathlib import Path
 from types import FrameType
 from typing import NamedTuple
 
 from gomoku_edu.feedback.programs.loading.fuel import OutOfFuel
 from gomoku_edu.feedback.programs.loading.guesses import Guesser
-from gomoku_edu.feedback.programs.loading.loaded import Loaded, rehearsals
+from gomoku_edu.feedback.programs.loading.loaded import Answer, Loaded, rehearsals
 from gomoku_edu.feedback.programs.loading.modules import Modules
 from gomoku_edu.feedback.programs.loading.searches import Function, functions_of, has_search
 from gomoku_edu.feedback.programs.loading.source import PASTED, Program, read_program
@@ -27,7 +28,7 @@ from gomoku_edu.feedback.programs.verdict import Untestable
 __all__ = ["ExampleCall", "example_calls", "has_search", "suggestion"]
 FUEL = 20_000  # enough to see a search begin
 SEEDS = 12  # a level that plays at random one time in four seldom hides from so many
-MOST_NEIGHBOURS = 30
+MOST_NEIGHBOURS = 100
 
 
 class ExampleCall(NamedTuple):
@@ -42,10 +43,26 @@ def example_calls(loaded: Loaded) -> Iterator[ExampleCall]:
         if text not in found and _reaches_search(loaded, text, may_crash=True):
             found.add(text)
             yield ExampleCall(text, seen=True)
+    ways = _ways_in(loaded.program)
+    for name in sorted({name.lower() for function in ways for name in function.needs}):
+        if loaded.program.file != PASTED and (loaded.program.folder / f"{name}.py").is_file():
+            with suppress(Untestable):  # a `board` may be made by the class in board.py
+                loaded.run(f"import {name}\nNone", FUEL)
     guesser = Guesser(loaded)
-    for function in _ways_in(loaded.program):
-        working = (text for text in guesser.calls(function) if _reaches_search(loaded, text))
+    for function in ways:
+        for text in islice(
+            (it for it in guesser.calls(function) if _reaches_search(loaded, it)), 1
+        ):
+            found.add(text)
+            yield ExampleCall(text, seen=False)
+    if ways and not found:  # on the program's own empty board, it may just play in the centre
+        own = (text for text in guesser.calls(ways[0]) if not re.search(r"[\[{]|'.{9}'", text))
+        working = (text for text in own if _answers(loaded.run(text, FUEL)))
         yield from (ExampleCall(text, seen=False) for text in islice(working, 1))
+
+
+def _answers(answer: Answer) -> bool:
+    return answer.returned is not None and not answer.obstacle
 
 
 def suggestion(program: Program) -> str:
@@ -65,7 +82,7 @@ def _ways_in(program: Program) -> list[Function]:
     reach = {it: functions.reached_from(it) for it in functions.values()}
     ways = [it for it in reach if any(other.is_search for other in reach[it])]
     ways.sort(key=lambda it: (it.file != program.file, -len(reach[it])))
-    usable = [it for it in ways if not (it.is_nested or it.asks or it.name == "__init__")]
+    usable = [it for it in ways if it.can_be_called]
     return sorted(usable, key=lambda it: (not _chooses(it, ways), it.is_search))
 
 
@@ -90,14 +107,15 @@ def _seen(loaded: Loaded) -> Iterator[str]:
 def _games(program: Program) -> Iterator[Program]:
     """The program, and then the files near it that import it, as CS50's runner.py does."""
     yield program
-    if program.file == PASTED:
-        return
-    name = Path(program.file).stem
     near = [*sorted(program.folder.glob("*.py")), *sorted(program.folder.parent.glob("*.py"))]
-    for path in [it for it in near if "test" not in it.name][:MOST_NEIGHBOURS]:
-        with suppress(Untestable, OSError):
-            if path.stem != name and program.file in (other := read_program(path)).sources:
-                yield other
+    near = [it for it in near[:MOST_NEIGHBOURS] if "test" not in it.name and program.file != PASTED]
+    for target in (found := [Path(program.file)]):
+        importing = re.compile(rb"(import|from) .*\b%b\b" % re.escape(target.stem.encode()))
+        for path in near:
+            with suppress(Untestable, OSError):
+                if path not in found and importing.search(path.read_bytes()):
+                    found.append(path)
+                    yield from filter(lambda it: program.file in it.sources, [read_program(path)])
 
 
 class _Spy:
@@ -107,12 +125,12 @@ class _Spy:
         self.game, self._loaded, self._moment, self.text = game, loaded, moment, ""
         self._functions = functions_of(game.program)
         self._made: dict[int, Arguments] = {}
-        self._moments: dict[FrameType, int] = {}
-        self._stack: list[FrameType] = []  # from a search outwards
+        self._moments: dict[FrameType, tuple[int, Function]] = {}
+        self._stack: list[tuple[FrameType, Function]] = []  # from a search outwards
         game.spy = self
 
     def called(self, frame: FrameType, function: Function) -> None:
-        self._moments[frame] = len(self._moments) + 1
+        self._moments[frame] = len(self._moments) + 1, function
         if function.name == "__init__" and (given := arguments_of(frame)):
             self._made.setdefault(id(next(iter(given.values()))), given)
         if len(self._moments) == self._moment:
@@ -120,41 +138,28 @@ class _Spy:
                 self.text = Speller(self._loaded, self.game, self._made).call(function, frame)
             self.game.surroundings.end(CutShort())
         if function.is_search and not self.game.searched:
-            self._stack = [it for it, _ in traceback.walk_stack(frame) if it in self._moments]
+            known = [it for it, _ in traceback.walk_stack(frame) if it in self._moments]
+            self._stack = [(it, self._moments[it][1]) for it in known]
 
     def path(self) -> list[int]:
         """The moments at which the calls that led to the search were made, the best first."""
-        crashed = (
-            error.__traceback__
-            for *_, error in self.game.unfinished
-            if isinstance(error, Exception)
-        )
-        frames = {frame for each in crashed for frame, _ in traceback.walk_tb(each)}
-        if not (self.game.searched or frames & set(self._stack[:1])):
+        errors = [it.reason for it in self.game.unfinished if isinstance(it.reason, Exception)]
+        crashed = {frame for it in errors for frame, _ in traceback.walk_tb(it.__traceback__)}
+        if not (self.game.searched or crashed & {frame for frame, _ in self._stack[:1]}):
             return []
-        moments = {
-            self._functions[f.f_code.co_filename, f.f_code.co_firstlineno]: self._moments[f]
-            for f in self._stack
-        }
+        moments = {function: self._moments[frame][0] for frame, function in self._stack}
         calls, program = list(moments), self._loaded.program
+        calls = calls[max(n for n, it in enumerate(calls) if it.is_search) :]
         if calls[0].file not in program.sources:
             return []
-        last_search = max(n for n, it in enumerate(calls) if it.is_search)
-        calls = calls[last_search:]
-        count = next((n for n, it in enumerate(calls) if n and not _chooses(it, calls)), len(calls))
-        ordered = calls[:count][::-1] + [it for it in calls[count:][:1] if not it.asks]
-        is_elsewhere = self.game.program.file != program.file
-        return [
-            moments[it]
-            for it in ordered
-            if not it.is_nested
-            and it.name != "__init__"
-            and not (is_elsewhere and it.file == self.game.program.file)
-        ]
+        choosing = [calls[0], *takewhile(lambda it: _chooses(it, calls), calls[1:])]
+        ordered = [*reversed(choosing), *calls[len(choosing) :][:1]]
+        games = {self.game.program.file} - {program.file}  # to import it would start its game
+        return [moments[it] for it in ordered if it.can_be_called and it.file not in games]
 
 
 def _reaches_search(loaded: Loaded, text: str, may_crash: bool = False) -> bool:
-    functions, reached = functions_of(loaded.program), list[FrameType]()
+    reached: list[FrameType] = []
 
     def stop(frame: FrameType) -> None:
         reached.append(frame)
@@ -173,7 +178,6 @@ def _reaches_search(loaded: Loaded, text: str, may_crash: bool = False) -> bool:
     if answer.obstacle:
         return False
     if isinstance(answer.error, Exception):
-        codes = [frame.f_code for frame, _ in traceback.walk_tb(answer.error.__traceback__)]
-        return may_crash and any(it.is_search for it in map(functions.of, codes) if it)
+        return may_crash and functions_of(loaded.program).crashed_in_search(answer.error)
     seeds = range(SEEDS if answer.used_luck else 1)
     return all(loaded.run(text, FUEL, seed, watched) and len(reached) > seed for seed in seeds)

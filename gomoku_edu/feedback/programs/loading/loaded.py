@@ -2,7 +2,7 @@
 
 import ast
 import random
-import sys
+import re
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
@@ -18,7 +18,7 @@ from gomoku_edu.feedback.programs.loading.modules import (
     Replacements,
     not_installed,
 )
-from gomoku_edu.feedback.programs.loading.searches import has_search
+from gomoku_edu.feedback.programs.loading.searches import functions_of, has_search
 from gomoku_edu.feedback.programs.loading.source import Program
 from gomoku_edu.feedback.programs.loading.stand_ins import Screen, is_missing
 from gomoku_edu.feedback.programs.loading.surroundings import QUICK_PACE, TRUE_PACE, CutShort
@@ -28,6 +28,7 @@ from gomoku_edu.tracing.watching.restoring import SavedState
 __all__ = ["CALL", "Answer", "Loaded", "Replacements", "rehearsals"]
 CALL = "<call>"  # the file name of a question's own lines
 REHEARSALS = 24
+_FILLS = r"(\w+)(?:\[.*\] [+]?= |\.(?:append|add|extend|update)\()"
 
 
 @dataclass
@@ -59,6 +60,9 @@ class Loaded:
         self._starts = [SavedState(*self.namespaces.values())]
         self.modules.on_import = lambda names: self._starts.insert(0, SavedState(names))
         self._was_refused = was_refused()
+        if "half made" not in program.remembered:
+            program.remembered["half made"] = self._half_made()
+            program.remembered["is solved first"] = self.modules.searched and not self.modules.turns
 
     def run(
         self,
@@ -91,18 +95,21 @@ class Loaded:
                 raise
             except BaseException as error:
                 answer.error = error
+            answer.used_luck = self._luck() != luck
         if tank.ran_out and not isinstance(answer.error, OutOfFuel):
             answer.error = OutOfFuel()
         answer.error = surroundings.ended or answer.error
-        answer.cost, answer.used_luck = tank.used, self._luck() != luck
+        answer.cost = tank.used
         answer.used_clock, answer.printed = surroundings.used_clock, surroundings.printed
         answer.obstacle = self._obstacle(answer.error, screen)
         surroundings.begin(Fuel(FUEL))  # for whoever now looks at the answer, through its `__eq__`
         return answer
 
     def _luck(self) -> object:
-        numpy = sys.modules.get("numpy.random") if self.modules.uses_numpy else None
-        return random.getstate(), numpy and numpy.get_state()[2:]
+        numpy = self.modules.numpy_luck
+        return random.getstate(), numpy and [
+            it if type(it) is int else it[0] for it in numpy.get_state()[1:3]
+        ]
 
     def _obstacle(self, error: BaseException | None, screen: Screen) -> str:
         crashed = isinstance(error, Exception)
@@ -110,8 +117,8 @@ class Loaded:
             if is_missing(library):
                 return not_installed(library)
             return f"The call relies on {library}, which is not opened here. {_ONLY_THE_SEARCH}"
-        if isinstance(error, CutShort):
-            return f"The call waits for someone to type. {_ONLY_THE_SEARCH}"
+        if isinstance(error, CutShort) or (screen.waited and isinstance(error, OutOfFuel)):
+            return f"The call waits for someone to type or click. {_ONLY_THE_SEARCH}"
         if was_refused() and (not self._was_refused or isinstance(error, OSError)):
             return "The call starts another program or uses the network, which a check may not do."
         if isinstance(error, ModuleNotFoundError):
@@ -121,10 +128,31 @@ class Loaded:
                 f"The call needs `{error.name}`, which is set by a part of the program that could "
                 f"not be run. Set it in your example, as in `{error.name} = ...; your_call(...)`."
             )
+        if isinstance(error, KeyError) and self._skipped_a_search(error):
+            return "The call needs what a search at the top level stores, and that was not run."
+        return str(self.program.remembered["half made"])
+
+    def _skipped_a_search(self, error: KeyError) -> bool:
+        in_search = functions_of(self.program).crashed_in_search(error)
+        return self.program.remembered["is solved first"] and not in_search
+
+    def _half_made(self) -> str:
+        """A sentence, if a statement failed while it was filling a table that a search uses."""
+        functions = functions_of(self.program)
+        searches = [it for it in functions.values() if it.is_search]
+        used = {name for it in searches for f in functions.reached_from(it) for name in f.globals}
+        for where, node, error, was_played in self.modules.unfinished:
+            is_no_fault = isinstance(error, CutShort | SystemExit | NameError)
+            if not (was_played or is_no_fault or functions.crashed_in_search(error)):
+                for name in sorted(used & {*re.findall(_FILLS, ast.unparse(node))}):
+                    why = f"raises {error!r}" if isinstance(error, Exception) else "takes too long"
+                    return (
+                        f"The search needs `{name}`, but line {where.line}, which fills it, {why}."
+                    )
         return ""
 
     def _sets_later(self, name: str) -> bool:
-        unfinished = [part for _, node, _ in self.modules.unfinished for part in ast.walk(node)]
+        unfinished = [part for it in self.modules.unfinished for part in ast.walk(it.node)]
         if any(name in (getattr(it, "id", ""), getattr(it, "name", "")) for it in unfinished):
             return True
         lines = (line for text in self.program.sources.values() for line in text.splitlines())
@@ -145,7 +173,9 @@ def rehearsals(
         game.start(file)
         yield game
         cost += game.cost
-        if cost > FUEL / 4 or (not game.turns and (seed or game.searched)):
+        if cost > FUEL * (1.5 if game.turns else 0.25) or (
+            not game.turns and (seed or game.searched)
+        ):
             return
 
 

@@ -7,6 +7,7 @@ import builtins
 import copy
 import linecache
 import random
+import re
 import sys
 import warnings
 from collections.abc import Callable, Iterator, Mapping
@@ -30,7 +31,7 @@ from gomoku_edu.feedback.programs.loading.stand_ins import (
     screens,
 )
 from gomoku_edu.feedback.programs.loading.surroundings import CutShort, Surroundings, swap_streams
-from gomoku_edu.feedback.programs.loading.user import User
+from gomoku_edu.feedback.programs.loading.user import FEW_ANSWERS, User
 from gomoku_edu.feedback.programs.verdict import Untestable
 from gomoku_edu.running.interrupts import Stopped
 from gomoku_edu.tracing.watching.restoring import SavedState
@@ -38,9 +39,7 @@ from gomoku_edu.tracing.watching.restoring import SavedState
 # Code to run in place of a top-level statement, by its file and its place among that file's.
 Replacements = Mapping[tuple[str, int], CodeType]
 PASSED_ON = KeyboardInterrupt, Stopped, Untestable
-FUEL = 2_000_000  # for one top-level statement, which may fill a large table
-PATIENCE = 40  # the keys and clicks that one statement is given
-FEW_ANSWERS = 4  # a statement that takes more is a game, and not a question before it
+FUEL = 1_000_000  # for one top-level statement, which may fill a large table
 FINISHED, LEFT_NOTHING, LEFT_SOMETHING = range(3)  # what is remembered of a statement
 
 
@@ -50,8 +49,15 @@ class Statement(NamedTuple):
     code: CodeType
 
 
+class Unfinished(NamedTuple):
+    where: CodeLine
+    node: ast.stmt
+    reason: BaseException
+    was_played: bool  # then it is a game, and a silly answer may be what ended it
+
+
 class Modules:
-    """`seed` picks the user. If it is -1, no user reaches the search, so few answers are given."""
+    """`seed` picks the user who answers its questions."""
 
     def __init__(
         self,
@@ -62,12 +68,13 @@ class Modules:
         is_rehearsal: bool = False,
     ) -> None:
         self.program, self.seed, self._replaced, self._metered = program, seed, replaced, metered
-        self.surroundings = Surroundings(self._import)
+        self.surroundings = Surroundings(self._import, str(program.folder))
         self.namespaces: dict[str, dict[str, Any]] = {}
-        self.unfinished: list[tuple[CodeLine, ast.stmt, BaseException]] = []
+        self.unfinished: list[Unfinished] = []
         self.is_rehearsal = is_rehearsal  # then nothing is put back, or remembered
-        self.patience = PATIENCE if seed >= 0 else FEW_ANSWERS
-        self.uses_numpy = any("numpy" in it and "random" in it for it in program.sources.values())
+        texts = program.sources.values()
+        is_used = any(re.search(r"\b(np|numpy)\.random|numpy import", it) for it in texts)
+        self.numpy_luck: Any = is_used and find_spec("numpy") and import_module("numpy.random")
         self.turns = self.cost = 0
         self.searched = False
         self.spy: Any = None  # it is told of each call of the student's functions
@@ -83,20 +90,23 @@ class Modules:
         """The few things that are shared with the rest of this process are lent to the program."""
         streams = swap_streams((*[self.surroundings] * 3, [self.program.file]))
         screens.append(screen := Screen())
+        theirs = self.numpy_luck and self.numpy_luck.get_state()
         try:
             for name, module in self._by_name.items():
                 self._register(name, module)
             random.seed(seed)
-            if self.uses_numpy and find_spec("numpy"):
-                import_module("numpy.random").seed(seed % 2**32)
+            if self.numpy_luck:
+                self.numpy_luck.seed(seed % 2**32)
             yield screen
         finally:
             screens.pop()
             swap_streams(streams)
+            if self.numpy_luck:
+                self.numpy_luck.set_state(theirs)
             while self._displaced:
-                name, theirs = self._displaced.popitem()
+                name, real = self._displaced.popitem()
                 sys.modules.pop(name, None)
-                sys.modules.update({name: theirs} if theirs else {})
+                sys.modules.update({name: real} if real else {})
 
     def _register(self, name: str, module: ModuleType) -> None:
         """Pickle and dataclasses look for a class's module here."""
@@ -134,15 +144,18 @@ class Modules:
 
     def _run(self, file: str, statement: Statement, names: dict[str, Any], is_edited: bool) -> None:
         node = statement.node
-        if isinstance(node, ast.FunctionDef) and not node.decorator_list and not node.args.defaults:
+        if isinstance(node, ast.FunctionDef) and not (
+            node.decorator_list or node.args.defaults or node.args.kw_defaults
+        ):
             return exec(statement.code, names)
         key = file, node.lineno, node.col_offset, names["__name__"]
         known = None if self.is_rehearsal else self.program.remembered.get(key)
         where = CodeLine(file, node.lineno, "<module>")
         if known == LEFT_NOTHING and not is_edited:
-            return self.unfinished.append((where, node, CutShort()))
+            return self.unfinished.append(Unfinished(where, node, CutShort(), True))
         may_play = known != FINISHED and any(isinstance(it, ast.Call) for it in ast.walk(node))
         put_back = _saved(self.namespaces) if may_play and not self.is_rehearsal else bool
+        turns = self.turns
         reason = self._play(statement, names, watched=may_play)
         if isinstance(reason, ImportError) and isinstance(node, ast.Import | ast.ImportFrom):
             advice = "Check its spelling, and that the program's other files are beside it."
@@ -150,7 +163,7 @@ class Modules:
                 f"The import on line {where.line} fails: {reason.msg}. {advice}", where
             )
         if reason:
-            self.unfinished.append((where, node, reason))
+            self.unfinished.append(Unfinished(where, node, reason, self.turns > turns))
         outcome = FINISHED if not reason else LEFT_SOMETHING if put_back() else LEFT_NOTHING
         if not self.is_rehearsal and not self._replaced:
             self.program.remembered.setdefault(key, outcome if may_play or not reason else FINISHED)
@@ -160,8 +173,7 @@ class Modules:
         """Run one statement with a user at hand. Why did it not finish?"""
         around, profiler = self.surroundings, sys.getprofile()
         outer, tick = dict(vars(around)), around.builtins[TICK]
-        seed = f"{self.seed} {what.node.lineno}"
-        user = User(self.program, seed, self.patience, lambda: around.end(CutShort()))
+        user = User(self.program, self.seed, what.node.lineno, lambda: around.end(CutShort()))
         screens.append(screen := Screen(user, self._screen.handlers, self._screen.timers))
         around.begin(Fuel(FUEL))
         try:
@@ -230,11 +242,11 @@ class Modules:
             module.__all__ = sorted(module.__all__)
         return module
 
-    def _find(self, *key: Any) -> list[Path]:
-        if self.surroundings.path:
-            return self.program.find(key[0], key[1], key[2], self.surroundings.path)
-        found: Any = self.program.remembered
-        return found[key] if key in found else found.setdefault(key, self.program.find(*key))  # type: ignore[no-any-return]
+    def _find(self, name: str, level: int, file: str) -> list[Path]:
+        key, known = (name, level, file, *self.surroundings.path), self.program.remembered
+        if key not in known:
+            known[key] = self.program.find(name, level, file, self.surroundings.path)
+        return list(known[key])
 
     def _import_theirs(self, name: str, level: int, file: str, wanted: Any) -> ModuleType:
         parts, chain = name.split("."), list[ModuleType]()

@@ -1,6 +1,7 @@
 """Which of a program's functions look like a search, as far as its text can tell."""
 
 import ast
+import traceback
 from dataclasses import dataclass
 from functools import lru_cache
 from types import CodeType
@@ -29,6 +30,10 @@ class Function:
     @property
     def asks(self) -> bool:
         return bool(self.names & _ASKING)
+
+    @property
+    def can_be_called(self) -> bool:
+        return not (self.is_nested or self.asks or self.name == "__init__")
 
     @property
     def has_self(self) -> bool:
@@ -64,6 +69,10 @@ class Functions(dict[tuple[str, int], Function]):
 
     def of(self, code: CodeType) -> Function | None:
         return None if "<" in code.co_name else self.get((code.co_filename, code.co_firstlineno))
+
+    def crashed_in_search(self, error: BaseException) -> bool:
+        running = (self.of(frame.f_code) for frame, _ in traceback.walk_tb(error.__traceback__))
+        return any(function and function.is_search for function in running)
 
     def reached_from(self, start: Function) -> list[Function]:
         """Those that it may call, directly or not. Only names are compared."""

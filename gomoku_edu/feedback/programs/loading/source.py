@@ -11,6 +11,7 @@ from functools import cache, lru_cache
 from importlib.machinery import PathFinder
 from importlib.util import decode_source
 from pathlib import Path
+from typing import Any
 
 from gomoku_edu.feedback.checks.cases import CodeLine
 from gomoku_edu.feedback.programs.verdict import Untestable
@@ -29,7 +30,7 @@ class Program:
     folder: Path  # where its other files are
 
     # What the first load found out, which makes the next ones quick.
-    remembered: dict[object, int] = field(default_factory=dict, compare=False, repr=False)
+    remembered: dict[Any, Any] = field(default_factory=dict, compare=False, repr=False)
 
     def text_of(self, file: str) -> str:
         """A module that only a call imports joins the `sources` when it is first needed."""
@@ -72,7 +73,7 @@ def read_program(program: FilePath) -> Program:
         found = Program(str(path), {str(path): _read(path)}, path.parent)
     parsed(found.file, found.sources[found.file])
     for file in (files := [found.file]):
-        for path in imported_files(found, file):
+        for path in _imported_files(found, file):
             with suppress(Untestable, OSError):  # that is said if the import is ever run
                 if str(path) not in files and parsed(str(path), _read(path)):
                     found.text_of(str(path))
@@ -80,10 +81,10 @@ def read_program(program: FilePath) -> Program:
     return found
 
 
-def imported_files(program: Program, file: str, text: str | None = None) -> list[Path]:
+def _imported_files(program: Program, file: str) -> list[Path]:
     """The student's files that this one's `import` lines name."""
     names = []
-    for node in ast.walk(parsed(file, program.sources[file] if text is None else text)):
+    for node in ast.walk(parsed(file, program.sources[file])):
         if isinstance(node, ast.Import):
             names += [(each.name, 0) for each in node.names]
         elif isinstance(node, ast.ImportFrom):
@@ -104,7 +105,7 @@ def parsed(file: str, text: str) -> ast.Module:
             tree = ast.parse(text)
     except SyntaxError as error:
         where = CodeLine(file, error.lineno or 1, "<module>")
-        if not _PYTHON_2.match(error.text or ""):
+        if not (_PYTHON_2.match(error.text or "") or "Missing parentheses" in error.msg):
             advice = f"Python cannot read line {where.line} of {name.replace('Your ', 'your ')}: "
             advice += f"{error.msg.rstrip('.')}. Mend that, and check it again."
         raise Untestable(advice, where) from None

@@ -72,6 +72,7 @@ class Speller:
         self._lines += [line] if line not in self._lines else []
 
     def _imported(self, file: str, name: str, attribute: str = "") -> str:
+        self._loaded.run("None", FUEL)  # forget what earlier lines imported
         theirs = self._loaded.namespaces.get(file, {})
         if name not in theirs or self._loaded.namespace.get(name) is not theirs[name]:
             self._add(f"from {self._module(file)} import {name}")
@@ -173,6 +174,7 @@ class Speller:
         return self._object(value)
 
     def _array(self, array: Any) -> str:
+        self._loaded.run("None", FUEL)
         known = [name for name, it in self._loaded.namespace.items() if it is sys.modules["numpy"]]
         if not known:
             self._add("import numpy as np")

@@ -15,7 +15,7 @@ NEVER_REAL = re.compile(
     r"(?i)(pygame|tk|ttk|customtk|pyqt|pyside|kivy|pyglet|pgz|\w*simplegui|wx)\w*|_?curses|turtle"
     r"|arcade|graphics|easygui|guizero|ursina|flet|streamlit|gradio|flask\w*|cv2|matplotlib|pylab"
     r"|pil|playsound|winsound|pyttsx3|msvcrt|keyboard|pynput|pyautogui|webbrowser|ipython"
-    r"|ipywidgets|colorama|termcolor|pyfiglet"
+    r"|ipywidgets|colorama|termcolor|pyfiglet|getpass"
 )
 
 
@@ -28,6 +28,7 @@ class Screen:
     timers: list[Callable[[], Any]] = field(default_factory=list)
     touched: str = ""  # a library whose stand-in was called
     trusted: str = ""  # one whose made-up answer was acted on
+    waited: bool = False  # did a call look for a click?
 
 
 screens = [Screen()]  # the last one is in use
@@ -69,13 +70,18 @@ class StandIn:
         return found
 
     def __call__(self, /, *given: Any, **named: Any) -> Any:
-        screen, name, owner = screens[-1], self._name, self._parent or self
+        screen, name, owner = (
+            screens[-1],
+            self._name,
+            self if self._parent is None else self._parent,
+        )
         screen.touched = self._library
         if is_missing(self._library) and not screen.user:
             screen.trusted = self._library
         if len(given) == 1 and type(given[0]) is FunctionType and (self._is_made or "jit" in name):
             return given[0]  # a decorator
         if screen.user:
+            screen.user.watch()
             _note_handlers(screen, name, given, named)
         done = _as_a_widget(owner.options, name, given, named)
         if done is NotImplemented:
@@ -109,7 +115,7 @@ class StandIn:
             return self is other or not self._is_made and self._name == other._name
         if self._name.isupper():  # a constant, such as tkinter's NORMAL
             return self._name.lower() == other
-        return type(self) is StandIn and bool(self._made_up(False))
+        return type(self) is StandIn and other is not None and bool(self._made_up(False))
 
     def __hash__(self) -> int:
         return hash(self._name) if not self._is_made else id(self)
@@ -131,13 +137,17 @@ class StandIn:
         return iter([self, self._made_up(self)])
 
     def __index__(self) -> int:
-        return int(self._made_up(1))
+        is_far = self._name in ("right", "bottom", "width", "height")  # so a click may be inside
+        return int(self._made_up(400 if is_far else 1))
 
     def __format__(self, _: str) -> str:
         return ""
 
     def __repr__(self) -> str:
         return f"<{self._name or type(self).__name__}>"
+
+    def __instancecheck__(self, thing: object) -> bool:
+        return isinstance(thing, StandIn) and thing._name == self._name
 
     def __exit__(self, *_: object) -> None:
         return None
@@ -199,6 +209,7 @@ def _note_handlers(screen: Screen, name: str, given: Any, named: dict[str, Any])
 def _as_the_user(screen: Screen, owner: StandIn, name: str) -> Any:
     user, is_event = screen.user, owner._name in ("event", "fastevent")
     if user is None:
+        screen.waited |= is_event
         return [] if is_event and name == "get" else NotImplemented
     if name in ("mainloop", "exec", "exec_", "done", "exitonclick", "MainLoop"):
         while True:

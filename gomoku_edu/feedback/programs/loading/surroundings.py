@@ -6,6 +6,7 @@ It gets built-in names and copies of a few modules that are its own, so nobody e
 import builtins
 import datetime
 import io
+import random
 import sys
 from collections.abc import Callable
 from functools import partial
@@ -30,11 +31,11 @@ class Surroundings(io.TextIOBase):
 
     encoding = "utf-8"
 
-    def __init__(self, importer: Callable[..., Any]) -> None:
+    def __init__(self, importer: Callable[..., Any], folder: str) -> None:
         self.builtins = {**vars(builtins), "__import__": importer, "print": self._print}
         self.builtins |= {"input": self._input, "exit": self._exit, "quit": self._exit}
         self.builtins |= {"display": self._print, "breakpoint": _nothing, "help": _nothing}
-        self.path: list[str] = []  # what it has added to `sys.path`
+        self.path = [folder]  # its `sys.path`
         self._copies: dict[str, ModuleType] = {}
         self.begin(Fuel(0))
 
@@ -64,6 +65,11 @@ class Surroundings(io.TextIOBase):
                 clocks = ["time", "monotonic", "perf_counter", "process_time"]
                 fine = {f"{name}_ns": lambda: int(self._now() * 1e9) for name in clocks}
                 return {**dict.fromkeys(clocks, self._now), **fine, "sleep": self._sleep}
+            case "random":  # nothing is left to the computer's own luck
+                seed = lambda a=None: a is None or random.seed(a)  # noqa: E731
+                return {"seed": seed, "SystemRandom": _generator, "Random": _generator}
+            case "secrets":
+                return {"choice": random.choice, "randbelow": random.randrange}
             case "timeit":
                 return {"default_timer": self._now}
             case "datetime":
@@ -89,6 +95,8 @@ class Surroundings(io.TextIOBase):
 
     def _sleep(self, seconds: float) -> None:
         self._slept += seconds
+        if user := screens[-1].user:
+            user.watch()
 
     def _exit(self, code: object = None) -> NoReturn:
         self.end(SystemExit(code))
@@ -136,6 +144,10 @@ class _Thread(SimpleNamespace):
 def _unless_clearing(real: Callable[..., Any], command: Any, **options: Any) -> Any:
     clears = command in ("cls", "clear", ["cls"], ["clear"])
     return 0 if clears else real(command, **options)
+
+
+def _generator(seed: Any = None) -> Any:
+    return vars(random)["_inst"] if seed is None else random.Random(seed)
 
 
 def _nothing(*_: object) -> None:
