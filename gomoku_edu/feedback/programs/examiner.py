@@ -1,16 +1,98 @@
 """The course of a check of a whole program. This is the guest."""
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
+from itertools import islice
 
-from gomoku_edu.feedback.programs.loading.loaded import Loaded
+from gomoku_edu.feedback.checks.calling import explain_error
+from gomoku_edu.feedback.programs.last_call import endings
+from gomoku_edu.feedback.programs.loading.calls import ExampleCall, example_calls, suggestion
+from gomoku_edu.feedback.programs.loading.loaded import Answer, Loaded
+from gomoku_edu.feedback.programs.loading.searches import has_search
 from gomoku_edu.feedback.programs.loading.source import Program
-from gomoku_edu.feedback.programs.verdict import Verdict
+from gomoku_edu.feedback.programs.questions import Judged
+from gomoku_edu.feedback.programs.rows.judge import judge_rows
+from gomoku_edu.feedback.programs.rows.judging.exam import frames_of
+from gomoku_edu.feedback.programs.steps import show_steps
+from gomoku_edu.feedback.programs.verdict import Example, Untestable, Verdict
 from gomoku_edu.running.confinement import confine
+
+FUEL = 60_000  # enough to tell which call of an example is the search
+MOST_CALLS = 3  # of those that were found, are tried
 
 
 class Examiner:
     def examine(self, program: Program, call: str, seed: str) -> Iterator[str | Verdict]:
         """Progress, and the verdict each time that more is known. The last one counts."""
-        confine()
-        Loaded(program)
-        yield Verdict(obstacle="It was not judged.", call=call)
+        news = _examine(program, call, seed)
+        while True:
+            confine()  # in a browser, it lasts for one answer
+            try:
+                yield next(news)
+            except StopIteration:
+                return
+            except Untestable as error:
+                yield Verdict(obstacle=error.sentence, line=error.where, call=call)
+
+
+def _examine(program: Program, call: str, seed: str) -> Iterator[str | Verdict]:
+    yield "Loading the program"
+    loaded = Loaded(program)
+    if not has_search(program):
+        raise Untestable(
+            "No search was found: no function here calls itself for each move, and compares the "
+            "results. If your minimax is in another file, check that one."
+        )
+    yield "Looking for a way to call its search"
+    calls = [_given(loaded, call)] if call else islice(example_calls(loaded), MOST_CALLS)
+    results = list[Judged]()
+    for example in calls:
+        results.append((yield from _judge(loaded, example, seed)))
+        if not results[-1].verdict.obstacle:
+            break
+    if not results:
+        obstacle = "The check could not work out how to call your search. Give it one example."
+        yield Verdict(obstacle=obstacle, suggested=suggestion(program))
+        return
+    judged = results[0] if results[-1].verdict.obstacle else results[-1]
+    verdict = judged.verdict
+    yield verdict
+    if verdict.failure and verdict.failure.frames and verdict.mistake != "endless-recursion":
+        verdict.line = verdict.line or verdict.failure.frames[-1]
+    if not verdict.obstacle:
+        yield "Tracing its search"
+        show_steps(program, verdict)
+    yield verdict
+
+
+def _given(loaded: Loaded, call: str) -> ExampleCall:
+    """Up to the call that does the work: an example may go on to print or to use the result."""
+    try:
+        texts = list(endings(call))
+    except (SyntaxError, ValueError) as error:
+        problem = getattr(error, "msg", error)
+        raise Untestable(f"The example call is not Python: {problem}.") from None
+    if not texts:
+        raise Untestable(f"The example must call a function, as in `{suggestion(loaded.program)}`.")
+    answers = [loaded.run(text, FUEL) for text in texts]
+    whole = answers[0]
+    if isinstance(whole.error, Exception) and not frames_of(loaded, whole):
+        said = whole.obstacle or explain_error(whole.error)[1]
+        raise Untestable(f"The example call could not be made. {said}")
+    enough = (text for text, each in zip(texts, answers, strict=True) if _does_it_all(each, whole))
+    return ExampleCall(list(enough)[-1], seen=True)
+
+
+def _does_it_all(answer: Answer, whole: Answer) -> bool:
+    return answer.cost >= 0.9 * whole.cost and type(answer.error) is type(whole.error)
+
+
+def _judge(loaded: Loaded, example: ExampleCall, seed: str) -> Generator[str, None, Judged]:
+    answer = loaded.run(example.text, 5 * FUEL)
+    frames = frames_of(loaded, answer) if example.seen else ()
+    rows = yield from judge_rows(loaded, example.text, seed)
+    judged = rows.judged if rows else Judged(Verdict(obstacle="Another game.", call=example.text))
+    if frames and answer.error and not judged.verdict.failure:
+        mistake, sentence = explain_error(answer.error)
+        failure = Example(sentence, example.text, frames=frames, printed=answer.printed)
+        return Judged(Verdict(failure, mistake=mistake, call=example.text))
+    return judged

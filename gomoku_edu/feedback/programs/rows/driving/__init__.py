@@ -1,0 +1,1 @@
+"""Learning where a program keeps its board, and writing other positions there."""

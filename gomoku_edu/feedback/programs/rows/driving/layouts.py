@@ -1,0 +1,227 @@
+"""The ways in which a program can keep the cells of its board."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from itertools import combinations
+from math import isqrt
+from typing import Any
+
+from gomoku_edu.feedback.programs.rows.driving.values import (
+    MISSING,
+    Held,
+    Path,
+    at,
+    everything_in,
+    hold,
+    is_atom,
+    parts_of,
+    plain,
+)
+
+Spot = tuple[int, int]  # a cell's two indexes, in the program's own order
+Marks = dict[Spot, Any]  # what the cells hold. A layout may leave the empty ones out
+WIDEST = 26
+_OBLONGS = {42: [(6, 7), (7, 6)], 20: [(4, 5), (5, 4)], 30: [(5, 6), (6, 5)], 12: [(3, 4)]}
+
+
+class Layout(ABC):
+    """`bases` lead to the containers. One that lists only stones has a `shape` of None at first."""
+
+    def __init__(self, start: Held, *bases: Path, shape: Spot | None = None) -> None:
+        self.bases, self.shape, self.origin = bases, shape, 0
+        self.containers = [at(start, base) for base in bases]
+
+    @abstractmethod
+    def read(self, container: Any) -> Marks | None:
+        """From a live value or a copy. None if that is not such a board."""
+
+    @abstractmethod
+    def write(self, marks: Marks) -> dict[Path, Any]:
+        """The changes that give the board these marks."""
+
+    def key(self, spot: Spot) -> Any:
+        """What the program would index its board with."""
+        return spot
+
+    def boards(self, containers: list[Any], start: Marks) -> list[Marks]:
+        """The boards among some values that a search is handling, which began from `start`."""
+        return [marks for each in containers if (marks := self.read(each)) is not None]
+
+    def places(self, value: Any, path: Path = ()) -> Iterator[Path]:
+        """Where a live value holds such a container."""
+        if self.read(value) is not None:
+            yield path
+        elif len(path) < 4 and len(parts := parts_of(value) or {}) <= 40:
+            is_table = len(parts) > 4 and isinstance(value, list | tuple | set)
+            for step, part in () if is_table else parts.items():
+                yield from self.places(part, (*path, step))
+
+
+class Grid(Layout):
+    """Every cell has a place of its own: in lists, strings, a dict, an array or objects."""
+
+    def __init__(self, start: Held, base: Path, paths: list[Path], shape: Spot) -> None:
+        super().__init__(start, base, shape=shape)
+        self._paths = {divmod(n, shape[1]): path for n, path in enumerate(paths)}
+        self._length = _length(self.containers[0])
+        self._is_flat = len({path[0] for path in paths}) == len(paths)
+
+    def read(self, container: Any) -> Marks | None:
+        if _length(container) != self._length:
+            return None
+        container = container.tolist() if hasattr(type(container), "tolist") else container
+        marks = {spot: at(container, path) for spot, path in self._paths.items()}
+        return marks if all(map(is_atom, marks.values())) else None
+
+    def write(self, marks: Marks) -> dict[Path, Any]:
+        return {(*self.bases[0], *self._paths[spot]): mark for spot, mark in marks.items()}
+
+    def key(self, spot: Spot) -> Any:
+        return self._paths[spot][0] if self._is_flat else spot
+
+
+class Stacks(Layout):
+    """A list or a string for each column, which grows as stones are dropped in."""
+
+    def read(self, container: Any) -> Marks | None:
+        if _length(container) != _length(self.containers[0]) or isinstance(container, str):
+            return None
+        columns = [plain(each) for each in getattr(hold(container, 2), "parts", {}).values()]
+        if not all(isinstance(each, list | tuple | str) for each in columns):
+            return None
+        return {(i, j): mark for i, each in enumerate(columns) for j, mark in enumerate(each)}
+
+    def write(self, marks: Marks) -> dict[Path, Any]:
+        changes = {}
+        for number, (key, old) in enumerate(self.containers[0].parts.items()):
+            new = [marks[spot] for spot in sorted(marks) if spot[0] == number]
+            is_text = isinstance(old, str)
+            column = "".join(new) if is_text else replace(old, parts=dict(enumerate(new)))
+            changes[*self.bases[0], key] = column
+        return changes
+
+
+class Sparse(Layout):
+    """A dict of the stones, by their two indexes."""
+
+    def read(self, container: Any) -> Marks | None:
+        marks = plain(container) if type(container) is Held else container
+        is_one = isinstance(marks, dict) and all(map(_is_pair, marks))
+        return dict(marks) if is_one and all(map(is_atom, marks.values())) else None
+
+    def write(self, marks: Marks) -> dict[Path, Any]:
+        return {self.bases[0]: replace(self.containers[0], parts=dict(marks))}
+
+
+class TwoSets(Layout):
+    """A set or a list of cells for each player, whose marks we call X and O.
+
+    Cells that are single numbers, from `first` on, are taken for tic-tac-toe's.
+    """
+
+    def __init__(self, start: Held, *bases: Path, first: int | None = None) -> None:
+        super().__init__(start, *bases, shape=None if first is None else (3, 3))
+        self._first = first
+        cells = [each for container in self.containers for each in container.parts.values()]
+        self._kind = list if cells and type(plain(cells[0])) is list else tuple
+
+    def read(self, container: Any) -> Marks | None:
+        cells = plain(container) if type(container) is Held else container
+        if not isinstance(cells, list | tuple | set | frozenset):
+            return None
+        if self._first is None:
+            return dict.fromkeys(map(tuple, cells)) if all(map(_is_pair, cells)) else None
+        fits = all(type(n) is int and 0 <= n - self._first < 9 for n in cells)
+        return {divmod(n - self._first, 3): None for n in cells} if fits else None
+
+    def boards(self, containers: list[Any], start: Marks) -> list[Marks]:
+        sets = super().boards(containers, start)
+        if not start:  # then only their order says whose they are
+            return [_marked(*sets[:2])] if len(sets) > 1 else []
+        own = [{spot: None for spot in start if start[spot] == mark} for mark in "XO"]
+        grown = [
+            [each for each in sets if mine.keys() <= each.keys() and not theirs.keys() & each]
+            or [mine]
+            for mine, theirs in (own, own[::-1])
+        ]
+        return [_marked(*(max(each, key=len) for each in grown))] if sets else []
+
+    def write(self, marks: Marks) -> dict[Path, Any]:
+        changes = {}
+        for base, old, mark in zip(self.bases, self.containers, "XO", strict=True):
+            keys = [self.key(spot) for spot in marks if marks[spot] == mark]
+            cells = [hold(key if type(key) is int else self._kind(key)) for key in keys]
+            changes[base] = replace(old, parts=dict(enumerate(cells)))
+        return changes
+
+    def key(self, spot: Spot) -> Any:
+        return spot if self._first is None else 3 * spot[0] + spot[1] + self._first
+
+
+def _marked(first: Any, second: Any) -> Marks:
+    return dict.fromkeys(first, "X") | dict.fromkeys(second, "O")
+
+
+def _is_pair(cell: Any) -> bool:
+    is_two = isinstance(cell, tuple | list) and len(cell) == 2
+    return is_two and all(type(part) is int and 0 <= part < WIDEST for part in cell)
+
+
+def _length(value: Any) -> int | None:
+    if isinstance(value, str | list | tuple | dict) or getattr(type(value), "ndim", None):
+        return len(value) if getattr(value, "ndim", 1) else None
+    return len(value.parts) if type(value) is Held else None
+
+
+def layouts_in(start: Held) -> Iterator[Layout]:
+    """Whatever could be the board, among all that a call can see. The usual kinds come first."""
+    found = [(path, value) for path, value in everything_in(start) if path and _length(value)]
+    for base, value in found:
+        yield from (Grid(start, base, *each) for each in _grids(value))
+    found = [(path, each) for path, each in everything_in(start) if path and type(each) is Held]
+    for base, value in found:
+        if 4 <= len(value.parts) <= 12 and Stacks(start, base).read(value) is not None:
+            yield Stacks(start, base)
+        if value.is_a(dict) and Sparse(start, base).read(value) is not None:
+            yield Sparse(start, base)
+    lists = [(path, each) for path, each in found if each.is_a(list, set, frozenset, tuple)]
+    for (one, a), (other, b) in combinations(lists[:40], 2):
+        if one[:-1] == other[:-1] and a.kind is b.kind and abs(len(a.parts) - len(b.parts)) <= 3:
+            for first in (None, 0, 1):
+                layout = TwoSets(start, one, other, first=first)
+                sets = layout.read(a), layout.read(b)
+                if None not in sets and len(_marked(*sets)) == len(a.parts) + len(b.parts):
+                    yield layout
+
+
+def _grids(value: Any) -> Iterator[tuple[list[Path], Spot]]:
+    """The paths to the cells, along the rows, and the shape."""
+    parts = _in_order(value)
+    rows = [_in_order(row) for row in parts.values()]
+    widths = {len(row) for row in rows}
+    if len(widths) == 1 and all(3 <= side < WIDEST for side in (len(rows), *widths)):
+        tables = [([(i, j) for i, row in zip(parts, rows, strict=True) for j in row], len(rows))]
+    elif parts and all(map(_is_pair, parts)):
+        tables = [([(key,) for key in parts], len({key[0] for key in parts}))]
+    else:  # some programs count from 1, and leave place 0 unused
+        paths: list[Path] = [(key,) for key in parts][len(parts) in (10, 17, 26, 43) :]
+        side = isqrt(len(paths))
+        shapes = [(side, side)] * (side >= 3 and side**2 == len(paths))
+        tables = [(paths, shape[0]) for shape in shapes or _OBLONGS.get(len(paths), [])]
+    for paths, height in tables:
+        insides = everything_in(at(value, paths[0]))  # a cell may be an object, such as a button
+        for inside in [path for path, part in insides if is_atom(part) and len(path) <= 2][:12]:
+            whole = [(*path, *inside) for path in paths]
+            marks = [at(value, path) for path in whole]
+            if len(paths) % height == 0 and all(map(is_atom, marks)) and MISSING not in marks:
+                yield whole, (height, len(paths) // height)
+
+
+def _in_order(value: Any) -> Mapping[Any, Any]:
+    if isinstance(value, str):
+        return dict(enumerate(value))
+    if type(value) is not Held or not (value.is_sequence or value.is_a(dict)):
+        return {}
+    is_numbered = all(type(key) is int for key in value.parts) or all(map(_is_pair, value.parts))
+    return dict(sorted(value.parts.items(), key=lambda p: p[0])) if is_numbered else value.parts

@@ -1,0 +1,259 @@
+"""From one example call to a Driver, which can write that call for any position."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from itertools import islice
+from typing import Any
+
+from gomoku_edu.feedback.programs.loading.loaded import Loaded
+from gomoku_edu.feedback.programs.rows.driving.call import Call
+from gomoku_edu.feedback.programs.rows.driving.followers import Follower, Followers
+from gomoku_edu.feedback.programs.rows.driving.layouts import (
+    WIDEST,
+    Layout,
+    Marks,
+    Spot,
+    Stacks,
+    TwoSets,
+    layouts_in,
+)
+from gomoku_edu.feedback.programs.rows.driving.observing import Observation, Observer, distance
+from gomoku_edu.feedback.programs.rows.driving.table import FALLS, Table
+from gomoku_edu.feedback.programs.rows.driving.values import MISSING, Path
+from gomoku_edu.feedback.programs.rows.game import Position
+
+NODES = 60  # of a search, to learn from
+ENOUGH = 8  # different boards
+MOST_LAYOUTS = 10
+_BLANK = re.compile(r"[\s._*#·-]*|none|0(\.0)?|.*(empty|blank|free|none).*", re.IGNORECASE)
+_USUAL_MARKS = [("X", "O"), ("x", "o"), ("R", "Y"), ("B", "W"), (1, -1), (1, 2), ("1", "2")]
+
+
+@dataclass
+class Driver:
+    call: Call
+    table: Table
+    observer: Observer
+    literally: bool = True
+    is_visible: bool = True  # do the boards that its search handles look like the example's?
+    choices: dict[Path, list[Follower]] = field(default_factory=dict)
+    unexplained: list[Path] = field(default_factory=list)
+    fixed: dict[Path, Any] = field(default_factory=dict)  # other changes to the example
+
+    @property
+    def is_recursive(self) -> bool:
+        """Is the function that is called a part of the search itself?"""
+        return self.observer.is_recursive
+
+    def text(self, position: Position, last: str = "") -> str:
+        changes = {path: ways[0](position) for path, ways in self.choices.items()} | self.fixed
+        changes |= self.table.layout.write(self.table.marked(position))
+        return self.call.text(changes, last, self.literally)
+
+    def observe(self, loaded: Loaded, position: Position, most: int, **options: Any) -> Observation:
+        text, start = self.text(position), self.table.marked(position)
+        return self.observer.observe(loaded, text, start, most, **options)
+
+    def alternatives(self) -> Iterator["Driver"]:
+        """Other ways in which the values beside the board may follow it."""
+        for path, ways in self.choices.items():
+            for way in ways[1:]:
+                yield replace(self, choices=self.choices | {path: [way]})
+
+
+def drivers(loaded: Loaded, call: Call) -> list[Driver]:
+    """For the value that the search treats as a board of two marks, or else for likely ones."""
+    unseen = []
+    layouts = (each for each in layouts_in(call.start) if _could_be_a_board(each))
+    for layout in islice(layouts, MOST_LAYOUTS):
+        if driver := (lesson := _Lesson(loaded, call, layout)).driver():
+            both = [driver, _turned(driver)] if lesson.is_unsure_of_mover else [driver]
+            if driver.is_visible:
+                return both
+            unseen += both
+    return unseen[:4]
+
+
+def _turned(driver: Driver) -> Driver:
+    table, counts = driver.table, Counter(_example(driver.table.layout).values())
+    first = int(counts[table.marks[1]] < counts[table.marks[0]])
+    return replace(driver, table=replace(table, marks=table.marks[::-1], first=first))
+
+
+def _example(layout: Layout) -> Marks:
+    return layout.boards(layout.containers, {})[0]
+
+
+def _could_be_a_board(layout: Layout) -> bool:
+    board = _example(layout)
+    numbers = _numbering(board, layout.shape)
+    return len({mark for spot, mark in board.items() if mark != numbers.get(spot, MISSING)}) <= 3
+
+
+def _numbering(board: Marks, shape: Spot | None) -> Marks:
+    """Some programs write each empty cell's own number in it."""
+    for kind, first in [(int, 0), (int, 1), (str, 0), (str, 1)] if shape else []:
+        numbers = {(i, j): kind(i * shape[1] + j + first) for i, j in board}  # type: ignore[index]
+        rest = {mark for spot, mark in board.items() if mark != numbers[spot]}
+        fitting = sum(board[spot] == numbers[spot] for spot in board)
+        if fitting and len(rest) <= 2 and not any(str(m).isdigit() or _is_blank(m) for m in rest):
+            return numbers
+    return {}
+
+
+def _is_blank(mark: Any) -> bool:
+    return mark is not False and bool(_BLANK.fullmatch(str(mark)))
+
+
+class _Lesson:
+    """What can be learnt of one layout."""
+
+    def __init__(self, loaded: Loaded, call: Call, layout: Layout) -> None:
+        self.loaded, self.call, self.layout = loaded, call, layout
+        self.observer, self.literally = Observer(loaded, call, layout), True
+        self.is_unsure_of_mover = False
+        self.example = self.root = _example(layout)
+        self.seen = self.observer.observe(loaded, call.text({}), self.root, NODES)
+
+    def driver(self) -> Driver | None:
+        blanks = self._blanks()
+        marks = self._marks(blanks) if blanks is not None else []
+        if blanks is None or len(marks) != 2:
+            return None
+        self._find_a_search(blanks, marks)
+        marks = self._marks(blanks) or marks
+        added, is_visible = self._added(), bool(self._added())
+        taken = [
+            self.root.get(s, MISSING) != blanks.get(s, MISSING) for each in added for s in each
+        ]
+        if len(marks) != 2 or sum(taken) > len(taken) / 2 or not self.seen.searches:
+            return None
+        if not (is_visible or self.layout.shape and all(isinstance(m, str | int) for m in marks)):
+            return None
+        falls = self._falls(blanks)
+        counts = Counter(self.example.values())
+        marks = marks if is_visible else sorted(marks, key=counts.__getitem__)
+        first = int(counts[marks[0]] < counts[marks[1]])
+        is_played_late = [node.ply for node in self.seen.nodes if not node.parent][:2] == [0, 0]
+        self.is_unsure_of_mover = is_played_late or (not is_visible and not first)
+        shape = self.layout.shape or self._extent(marks)
+        table = Table(self.layout, (marks[0], marks[1]), blanks, shape, falls, first)
+        if min(shape) < 3 or (is_visible and not self._takes_effect(table)):
+            return None
+        followers = Followers(table, self.call.start, self.root, self.seen)
+        found = followers.choices, followers.unexplained
+        return Driver(self.call, table, self.observer, self.literally, is_visible, *found)
+
+    def _added(self) -> list[Marks]:
+        """For each board that the search was seen on, how it differs from the root."""
+        boards = [each.board for each in self.seen.nodes if each.board and each.ply]
+        boards = boards or [each.board for each in self.seen.helpers if each.board and each.ply]
+        return [{s: m for s, m in b.items() if self.root.get(s, MISSING) != m} for b in boards]
+
+    def _blanks(self) -> Marks | None:
+        if isinstance(self.layout, Stacks) or not self.layout.shape or self._lists_stones():
+            return {}
+        if numbers := _numbering(self.root, self.layout.shape):
+            return numbers
+        covered = [self.root[spot] for each in self._added() if len(each) == 1 for spot in each]
+        usual = Counter(self.root.values()).most_common()
+        likely = [m for m, count in usual if _is_blank(m) or count == len(self.root)]
+        if likely and covered[:1] and _is_blank(likely[0]) and likely[0] in covered:
+            covered = likely
+        return dict.fromkeys(self.root, (covered or likely)[0]) if covered or likely else None
+
+    def _lists_stones(self) -> bool:
+        return isinstance(self.layout, TwoSets)
+
+    def _marks(self, blanks: Marks) -> list[Any]:
+        """The mover's comes first, if a move was seen. One that has not been seen is guessed."""
+        boards = sorted(self._added(), key=len)[:NODES]
+        written = Counter(mark for each in boards for mark in each.values())
+        firsts = [*(boards[0].values() if boards else ())]
+        shown = [mark for spot, mark in self.example.items() if mark != blanks.get(spot, MISSING)]
+        usual = [mark for mark in written if mark not in blanks.values()]
+        marks = list(dict.fromkeys([*(m for m in firsts if m in usual), *shown, *usual]))
+        if len(marks) > 2 and len({*shown, *usual[:2]}) == 2:  # it takes moves back wrongly
+            return marks[:2]
+        source = "".join(self.loaded.program.sources.values()).replace('"', "'")
+        blank = next(iter(blanks.values()), None)
+        for pair in _USUAL_MARKS if len(marks) < 2 else ():
+            is_apt = blank is None or isinstance(blank, str) == isinstance(pair[0], str)
+            is_used = all(repr(mark) in source for mark in pair) or self._lists_stones()
+            if {*marks} <= {*pair} and is_used and (is_apt or marks or len({*blanks.values()}) > 1):
+                return list(dict.fromkeys([*marks, *pair]))
+        return marks
+
+    def _look(self, board: Marks, most: int = NODES) -> Observation:
+        text = self.call.text(self.layout.write(board), literally=self.literally)
+        return self.observer.observe(self.loaded, text, board, most)
+
+    def _find_a_search(self, blanks: Marks, marks: list[Any]) -> None:
+        """The example may be nearly over, or be answered from an opening book."""
+        counts = Counter(self.example.values())
+        many, few = sorted(marks, key=counts.__getitem__, reverse=True)
+        i, j = (side // 2 for side in self.layout.shape or (2, 2))
+        spots = [(i, j), (i - 1, j - 1), (i + 1, j + 1), (i - 1, j + 1), (i - 1, j)]
+        spots = [(n, 0) for n in range(4)] if isinstance(self.layout, Stacks) else spots
+        best = self.root, self.seen
+        for stones in range(counts[many] > counts[few], 5, 2):
+            if len({str(each) for each in self._added()}) >= ENOUGH:
+                return
+            self.root = blanks | dict(zip(spots[:stones], [many, few] * 3, strict=False))
+            self.seen = self._look(self.root)
+            best = max(best, (self.root, self.seen), key=lambda each: len(each[1].nodes))
+        self.root, self.seen = best
+
+    def _falls(self, blanks: Marks) -> Spot | None:
+        """The way in which every stone rests on another, or on the edge."""
+        if isinstance(self.layout, Stacks):
+            return 0, -1
+        shape, added = self.layout.shape, self._added()
+        stones = {s for s, mark in self.example.items() if mark != blanks.get(s, MISSING)}
+        below = {s for s, mark in self.root.items() if mark != blanks.get(s, MISSING)}
+        boards = [(stones, stones)] + [({*each}, below | {*each}) for each in added]
+        if not shape or (not added and sorted(shape) != [6, 7]):
+            return None
+
+        def floating(way: Spot) -> int:
+            under = [((i + way[0], j + way[1]), on) for new, on in boards for i, j in new]
+            return sum(spot in blanks and spot not in on for spot, on in under)
+
+        ways = FALLS if shape[0] <= shape[1] else FALLS[::-1]
+        way = min(ways, key=floating)
+        is_tested = len(added) >= ENOUGH or sorted(shape) == [6, 7]
+        is_usual = sorted(shape) == [6, 7] and len(stones) < len(blanks)
+        return way if is_tested and floating(way) <= is_usual * len(boards) / 8 else None
+
+    def _extent(self, marks: list[Any]) -> Spot:
+        """For a board that lists only its stones: go on to the furthest cell that was tried."""
+        tried = {*self.example, *(spot for each in self._added() for spot in each)}
+        if isinstance(self.layout, Stacks):
+            width = len(self.layout.containers[0].parts)
+            for height in range(3, WIDEST):
+                seen = self._look({(0, n): marks[n % 2] for n in range(height)})
+                if not any((0, height) in (node.board or {}) for node in seen.nodes):
+                    return width, height
+        for pick in (min, max):
+            edge = -1
+            while tried and edge != (edge := pick(map(pick, tried))) and 0 <= edge < WIDEST - 1:
+                inside = edge + (1 if pick is min else -1)
+                seen = self._look({(edge, edge): marks[0], (inside, edge): marks[1]})
+                tried |= {spot for each in seen.nodes + seen.helpers for spot in each.board or ()}
+        self.layout.origin = min(map(min, tried), default=0)
+        return (max(map(max, tried), default=0) + 1 - self.layout.origin,) * 2
+
+    def _takes_effect(self, table: Table) -> bool:
+        """Does the search start from a position that we write? It may read another copy."""
+        rows, cols = table.size
+        cells = [(rows - 1) * cols + n for n in (0, 2, 1)] + [(rows - 2) * cols + n for n in (0, 1)]
+        for self.literally in (True, False):
+            for count in (4, 2):
+                board = table.marked(Position(tuple(cells[: count + table.first]), 0))
+                seen = self._look(board, 3)
+                near = [each.board for each in seen.nodes + seen.helpers if each.board and each.ply]
+                if near and min(distance(board, each) for each in near) <= 2:
+                    return True
+        return False

@@ -1,0 +1,242 @@
+"""The course of the check of a k-in-a-row program, as far as a failing position and its part."""
+
+from collections.abc import Generator
+from dataclasses import dataclass
+from itertools import islice
+
+from gomoku_edu.feedback.programs.loading.fuel import OutOfFuel
+from gomoku_edu.feedback.programs.loading.loaded import Loaded
+from gomoku_edu.feedback.programs.questions import Judged, Progress
+from gomoku_edu.feedback.programs.rows.driving.call import Call
+from gomoku_edu.feedback.programs.rows.driving.learning import drivers
+from gomoku_edu.feedback.programs.rows.driving.values import path_text
+from gomoku_edu.feedback.programs.rows.game import Position
+from gomoku_edu.feedback.programs.rows.judging.exam import UNCLEAR, Exam
+from gomoku_edu.feedback.programs.rows.judging.excuses import (
+    BOOK,
+    LUCK,
+    OTHER_RULES,
+    is_usual,
+    named_variant,
+)
+from gomoku_edu.feedback.programs.rows.judging.other_side import sit_other_side
+from gomoku_edu.feedback.programs.rows.judging.sitting import (
+    Sitting,
+    best_sitting,
+    effort_for,
+    plainness,
+)
+from gomoku_edu.feedback.programs.rows.judging.words import rules_assumed, side_name, tell
+from gomoku_edu.feedback.programs.rows.parts.evaluation import backwards, sign_questions
+from gomoku_edu.feedback.programs.rows.parts.finding import find_flaws
+from gomoku_edu.feedback.programs.rows.parts.part import Flaw
+from gomoku_edu.feedback.programs.rows.positions import SMALL
+from gomoku_edu.feedback.programs.verdict import Verdict
+
+TELLING = 4  # positions with a wrong answer to give, without which a pass would mean nothing
+
+
+@dataclass
+class RowsResult:
+    judged: Judged
+    calls: list[str]  # on some positions where a search has work to do
+
+
+def judge_rows(loaded: Loaded, text: str, seed: str) -> Generator[str, None, RowsResult | None]:
+    """None if it does not seem to play k in a row."""
+    sittings = []
+    for driver in drivers(loaded, Call(loaded, text)):
+        sittings.append((yield from best_sitting(loaded, driver, seed)))
+        if not sittings[-1].wrong_share:
+            break
+    if not sittings:
+        return None
+    sitting = min(sittings, key=lambda each: each.wrong_share - each.exam.driver.table.first / 4)
+    exam = sitting.exam
+    if not exam.driver.is_visible and not (exam.is_readable and is_usual(exam.game)):
+        return None
+    verdict = Verdict(call=text, assumed=rules_assumed(exam.driver, exam.game))
+    judged = Judged(verdict)
+    if exam.is_readable:
+        yield from _judge(sitting, judged, seed)
+    else:
+        _unreadable(exam, judged)
+    return RowsResult(judged, _calls(exam))
+
+
+def _judge(sitting: Sitting, judged: Judged, seed: str) -> Progress:
+    exam, verdict, sittings = sitting.exam, judged.verdict, [sitting]
+    if not sitting.confirmed and (other := (yield from sit_other_side(exam, seed))):
+        sittings.append(other)
+        sitting = other if other.confirmed else sitting
+    flaw = None
+    if sitting.confirmed or exam.game.size > SMALL:
+        flaw = yield from _flaw_behind(sitting, verdict)
+    _say_what_was_tried(sittings, verdict)
+    if sitting.confirmed and not (obstacle := _doubt(sitting)):
+        yield from _simplify(sitting)
+        _accuse(sitting, sittings, flaw, judged)
+        return
+    verdict.obstacle = obstacle if sitting.confirmed else _no_pass(sittings)
+    if not verdict.obstacle and exam.driver.is_visible and 0 < exam.depth < exam.game.size - 2:
+        yield "Trying the sign of its evaluation"
+        _judge_evaluation(exam, judged)
+
+
+def _flaw_behind(sitting: Sitting, verdict: Verdict) -> Generator[str, None, Flaw | None]:
+    """A part is blamed only if the whole search goes wrong on the way to the same boards."""
+    exam = sitting.exam
+    flaws, names = yield from find_flaws(exam, effort_for(exam.game, 0.6))
+    if names:
+        verdict.tried.append(f"Called alone: {', '.join(f'`{name}`' for name in names)}.")
+    for flaw in flaws:
+        if (yield from sitting.try_also(_leading_to(exam, flaw), 0.6)):
+            return flaw
+    return None
+
+
+def _leading_to(exam: Exam, flaw: Flaw) -> list[Position]:
+    game, dealer, found = exam.game, exam.dealer, list[Position | None]()
+    for question in sorted(flaw.wrong, key=lambda each: len(each.position.moves))[:20]:
+        moves, mover = question.position
+        if (line := game.won_line(question.position)) and len(moves) < game.size:
+            found += [dealer.threat(line, 1 - mover, crowded) for crowded in (game.gravity, False)]
+        earlier = (Position(moves[: len(moves) - n], (mover + n) % 2) for n in range(3))
+        found += [each for each in earlier if each.mover == dealer.mover and each.moves]
+    return [each for each in dict.fromkeys(found) if each and not game.won_line(each)]
+
+
+def _simplify(sitting: Sitting) -> Progress:
+    """If it failed on a crowded board, try the same line on an emptier one."""
+    exam, asked = sitting.exam, min(sitting.confirmed, key=plainness)
+    game, position = exam.game, asked.position
+    if game.size <= SMALL or len(position.moves) < 4 * game.run or not asked.fault:
+        return
+    moves = game.legal_moves(position)
+    sides = zip(position.bits, (position.mover, 1 - position.mover), strict=True)
+    lines = [(game.line_made(own, move), side) for own, side in sides for move in moves]
+    simpler = [exam.dealer.threat(line, side) for line, side in lines * 2 if line]
+    yield from sitting.try_also([each for each in simpler if each], 0.3)
+
+
+def _doubt(sitting: Sitting) -> str:
+    """Why answers that look wrong may be the check's own fault, or be meant."""
+    exam = sitting.exam
+    if word := named_variant(exam.loaded):
+        return (
+            f'It does not play by the usual rules, and its word "{word}" suggests that this is '
+            "meant. So its moves were not judged."
+        )
+    if exam.driver.unexplained:
+        return (
+            f"It keeps `{path_text(exam.driver.unexplained[0])}` beside its board, and the check "
+            "could not work out what that should be for a new position."
+        )
+    is_whole = exam.dealer.area == (1 << exam.game.size) - 1
+    if not is_usual(exam.game) and (sitting.wrong_share > 0.35 or not is_whole):
+        return "Its moves do not fit any number in a row, so its rules are not known."
+    return ""
+
+
+def _no_pass(sittings: list[Sitting]) -> str:
+    exam, given = (
+        sittings[0].exam,
+        sum((each.excuses.given for each in sittings[1:]), sittings[0].excuses.given),
+    )
+    if given[LUCK]:
+        return (
+            "It sometimes plays a worse move at random, which may be meant. If it has levels, "
+            "give a call at the hardest one."
+        )
+    if given[OTHER_RULES]:
+        return "Its games end on boards where nobody has a line, so its rules are not known."
+    clear = [each for each in exam.asked if each.fault is not UNCLEAR]
+    if len(clear) < len(exam.asked) / 2:
+        return next((each.answer.obstacle for each in exam.asked if each.answer.obstacle), _UNREAD)
+    telling = (each for each in clear if exam.is_telling(each.position))
+    if len(list(islice(telling, TELLING))) < TELLING:
+        return _TOO_SLOW
+    if exam.depth == 0:
+        return "With this call it does not look ahead at all. Give a call with a greater depth."
+    return ""
+
+
+_TOO_SLOW = "It is too slow to be tried on enough positions. Give a call with a smaller depth."
+_UNREAD = (
+    "No move and no score could be read from what the call does. Give a call of a function that "
+    "returns its move, or plays it on the board."
+)
+
+
+def _unreadable(exam: Exam, judged: Judged) -> None:
+    crashes = [each for each in exam.wrong if each.fault and each.fault.kind == "crash"]
+    judged.verdict.obstacle = _TOO_SLOW if len(exam.asked) < 3 else _UNREAD
+    if crashes and not exam.driver.unexplained:
+        judged.wrong = list(crashes)
+
+
+def _accuse(sitting: Sitting, every: list[Sitting], flaw: Flaw | None, judged: Judged) -> None:
+    verdict, shown = judged.verdict, min(sitting.confirmed, key=plainness)
+    verdict.mistake, verdict.failure = tell(shown)
+    if shown.fault and shown.fault.kind == "value" and (score := shown.exam.score):
+        mover = side_name(shown.exam.driver, shown.position.mover)
+        verdict.assumed.append(
+            f"A {'higher' if score.sign > 0 else 'lower'} score is better for {mover}."
+        )
+    wrong = [each for each in sitting.confirmed if each is not shown]
+    if not (sitting.excuses.given[BOOK] or sitting.excuses.given[LUCK]):  # or others may be too
+        sure = (e for e in sitting.exam.wrong if e.fault and e.fault.plies <= sitting.exam.proven)
+        wrong += [e for e in sure if e not in sitting.confirmed and e not in sitting.excused]
+    right = [each for one in every for each in one.exam.asked if not each.fault]
+    judged.wrong, judged.right = [shown, *wrong[::2]], [*right[::3]]
+    judged.fresh = [*wrong[1::2], *right[1::3], *right[2::3]]
+    if flaw:
+        verdict.function, verdict.alone = flaw.part.place, flaw.example
+        verdict.mistake = flaw.mistake or verdict.mistake
+        judged.wrong = [*flaw.wrong, *judged.wrong]
+        judged.right = [*flaw.right, *judged.right]
+
+
+def _judge_evaluation(exam: Exam, judged: Judged) -> None:
+    questions = sign_questions(exam)
+    example = backwards(questions[0]) if len(questions) == 2 else None
+    if example and backwards(questions[1]) and not named_variant(exam.loaded):
+        judged.verdict.mistake, judged.verdict.failure = "wrong-sign", example
+        right = [each for each in exam.asked if not each.fault]
+        judged.wrong, judged.right, judged.fresh = (
+            [questions[0]],
+            [*right[::2]],
+            [questions[1], *right[1::2]],
+        )
+
+
+def _say_what_was_tried(sittings: list[Sitting], verdict: Verdict) -> None:
+    exam = sittings[0].exam
+    game, asked = exam.game, [each for one in sittings for each in one.exam.asked]
+    movers = " or ".join(side_name(exam.driver, each.exam.dealer.mover) for each in sittings)
+    what = "move" if exam.moves else "score"
+    far = (
+        "to the end of the game"
+        if exam.depth > game.size
+        else f"{exam.proven} {'ply' if exam.proven == 1 else 'plies'} ahead"
+    )
+    many = f"{len(asked):,} positions with {movers} to move"
+    verdict.tried.insert(0, f"Its {what} on {many}, against a solver that looks {far}.")
+    left = verdict.not_tested
+    if len(sittings) == 1 and not sittings[0].confirmed:
+        left.append(f"Its moves as {side_name(exam.driver, 1)}: the call is for one side.")
+    most = max((game.empties(each.position) for each in asked), default=0)
+    if game.size <= SMALL and most < game.size - 1:
+        left.append(f"Boards with more than {most} empty cells, which take it too long.")
+    if exam.depth <= game.size:
+        left.append("Whether its evaluation of unfinished games is a good one.")
+    if any(each.excuses.given[BOOK] for each in sittings):
+        left.append("The moves that it makes without a search, as from an opening book.")
+    if exam.dealer.area != (1 << game.size) - 1:
+        left.append("Lines along the edges of the board.")
+
+
+def _calls(exam: Exam) -> list[str]:
+    ended = [each for each in exam.asked if not isinstance(each.answer.error, OutOfFuel)]
+    usable = [each for each in ended if not each.fault and exam.game.empties(each.position) > 3]
+    return [each.text for each in usable[:: 1 + len(usable) // 24]]

@@ -1,0 +1,1 @@
+"""Reading a program's answers, and holding them against the solver."""

@@ -1,0 +1,270 @@
+"""Putting many positions to a program, for one side, and marking each answer."""
+
+import time
+import traceback
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any, NamedTuple
+
+from gomoku_edu.feedback.checks.cases import CodeLine
+from gomoku_edu.feedback.programs.loading.fuel import OutOfFuel
+from gomoku_edu.feedback.programs.loading.loaded import Answer, Loaded
+from gomoku_edu.feedback.programs.questions import Progress
+from gomoku_edu.feedback.programs.rows.driving.learning import Driver
+from gomoku_edu.feedback.programs.rows.driving.values import Path, at, hold
+from gomoku_edu.feedback.programs.rows.game import Blunder, Position
+from gomoku_edu.feedback.programs.rows.judging.horizon import sure_depth
+from gomoku_edu.feedback.programs.rows.judging.readings import (
+    RETURNED,
+    Find,
+    MoveReading,
+    Played,
+    Reply,
+    ValueReading,
+    is_meant,
+    move_readings,
+    value_readings,
+)
+from gomoku_edu.feedback.programs.rows.positions import Dealer
+
+SOLVED = 10  # with this few empty cells, the solver always looks to the end
+FIRST_REPLIES = 36  # from which to learn how to read an answer
+OVERHEAD = 400  # the fuel that it is worth to ask one question
+ENOUGH_WRONG, ENOUGH_ASKED = 25, 120
+
+
+@dataclass
+class Effort:
+    """It is counted, so that a report can be repeated. The clock stops only slow programs."""
+
+    fuel: int
+    seconds: float
+    began: float = field(default_factory=time.process_time)
+    used: int = 0
+
+    @property
+    def spent(self) -> float:
+        """As a fraction."""
+        return max(self.used / self.fuel, (time.process_time() - self.began) / self.seconds)
+
+    def for_one_call(self) -> int:
+        pace = max(self.used, 100_000) / max(time.process_time() - self.began, 0.05)
+        return int(min(self.fuel / 3, pace * self.seconds / 2))
+
+
+class Fault(NamedTuple):
+    kind: str  # "crash", "illegal", "blunder" or "value"; or "unclear", which is no evidence
+    plies: int = 0  # how far a search must look to do better
+    played: Played | None = None
+    blunder: Blunder | None = None
+    value: Any = None
+
+
+UNCLEAR = Fault("unclear")
+
+
+@dataclass(eq=False)
+class Asked:
+    """A Question."""
+
+    exam: "Exam"
+    position: Position
+    text: str
+    answer: Answer
+    fault: Fault | None = None
+    cost: int = 0
+
+    def passes(self, loaded: Loaded, fuel: int) -> bool:
+        fault = self.exam.ask(self.position, fuel, loaded, text=self.text).fault
+        return fault is None or (fault.plies > self.exam.proven and fault.kind != "unclear")
+
+
+class Exam:
+    def __init__(self, loaded: Loaded, driver: Driver, dealer: Dealer, depth: int) -> None:
+        self.loaded, self.driver, self.dealer, self.game = loaded, driver, dealer, dealer.game
+        self.depth, self.sure = depth, max(sure_depth(self.game, depth), 1)
+        self.proven = max(min(self.sure, depth - 1), 1)  # it may not see a win on its last ply
+        self.moves: list[MoveReading] = []  # it is wrong only if it is wrong under all of these
+        self.score: ValueReading | None = None
+        self.judges_moves = True
+        self.asked: list[Asked] = []
+        self.too_slow = 0
+
+    @property
+    def wrong(self) -> list[Asked]:
+        return [each for each in self.asked if each.fault and each.fault is not UNCLEAR]
+
+    @property
+    def is_readable(self) -> bool:
+        return bool(self.moves or self.score)
+
+    def most(self, position: Position, depth: int | None = None) -> int:
+        """No search of this program's looks further than this."""
+        empties = self.game.empties(position)
+        return empties if empties <= SOLVED else max(self.depth, depth or 0) + 1
+
+    def outcome(self, position: Position) -> int | None:
+        """For the mover, if the program can see it."""
+        found = self.game.outcome(position, self.proven)
+        return found if found or self.game.empties(position) <= self.proven else None
+
+    def is_telling(self, position: Position) -> bool:
+        """Is there a wrong answer to give?"""
+        if not (self.moves and self.judges_moves):
+            return self.outcome(position) is not None
+        moves, most = self.game.legal_moves(position)[:9], self.most(position)
+        return any(self.game.blunder(position, move, self.proven, most) for move in moves)
+
+    # Asking
+
+    def sit(self, effort: Effort) -> Progress:
+        """Each kind of position gets an equal share of the fuel."""
+        kinds, replies = dict.fromkeys(self.dealer.kinds(), 0), list[Reply]()
+        while kinds and effort.spent < 1 and not self._has_seen_enough():
+            kind = min(kinds, key=kinds.__getitem__)
+            if (position := next(kind, None)) is None:
+                del kinds[kind]
+                continue
+            asked = self.ask(position, effort.for_one_call())
+            effort.used += asked.cost + OVERHEAD
+            kinds[kind] += asked.cost + OVERHEAD
+            if isinstance(asked.answer.error, OutOfFuel):
+                self.too_slow += 1
+                del kinds[kind]
+                continue
+            self.asked.append(asked)
+            if not self.is_readable:
+                replies.append(self.reply(self.loaded, asked))
+                if len(replies) == FIRST_REPLIES and not self.learn_to_read(replies):
+                    return
+            yield f"Trying positions: {len(self.asked):,} so far"
+        if not self.is_readable:
+            self.learn_to_read(replies)
+
+    def _has_seen_enough(self) -> bool:
+        is_time_to_count = len(self.asked) >= ENOUGH_ASKED and len(self.asked) % 20 == 0
+        return is_time_to_count and len(self.wrong) * len(self.asked) >= ENOUGH_WRONG * ENOUGH_ASKED
+
+    def ask(
+        self,
+        position: Position,
+        fuel: int,
+        loaded: Loaded | None = None,
+        text: str = "",
+        **how: Any,
+    ) -> Asked:
+        loaded, text = loaded or self.loaded, text or self.driver.text(position)
+        answer = loaded.run(text, fuel, **how)
+        find = partial(self._find, loaded, answer)
+        return Asked(self, position, text, answer, self.mark(position, answer, find), answer.cost)
+
+    def moves_played(self, position: Position) -> set[int | None]:
+        answer = self.loaded.run(self.driver.text(position), 50_000)
+        find = partial(self._find, self.loaded, answer)
+        return {each.read(find, self.game, position).cell for each in self.moves}
+
+    def _find(self, loaded: Loaded, answer: Answer, path: Path) -> Any:
+        root = answer.returned if path[0] == RETURNED else self.driver.call.live(loaded, path[0])
+        return at(root, path[1:])
+
+    def reply(self, loaded: Loaded, asked: Asked) -> Reply:
+        """Of the question that was asked last."""
+        values = self.driver.call.state(loaded)
+        values.parts = {RETURNED: hold(asked.answer.returned)} | values.parts
+        return Reply(asked.position, values)
+
+    # Marking
+
+    def mark(self, position: Position, answer: Answer, find: Find) -> Fault | None:
+        moves = self.moves if self.judges_moves else []
+        faults = [self._mark_move(position, each.read(find, self.game, position)) for each in moves]
+        if answer.error or answer.obstacle:  # a program may end, or draw, once it has moved
+            is_made = bool(faults) and not self.moves[0].naming
+            is_made = is_made and not (faults[0] and faults[0].kind in ("illegal", "unclear"))
+            if isinstance(answer.error, OutOfFuel) or not is_made:
+                return Fault("crash") if frames_of(self.loaded, answer) else UNCLEAR
+            if answer.obstacle and faults[0]:
+                return UNCLEAR
+        if faults and all(faults):
+            return faults[0]
+        return self._mark_value(position, self.score.read(find)) if self.score else None
+
+    def _mark_move(self, position: Position, played: Played) -> Fault | None:
+        if played.is_unclear:
+            return UNCLEAR
+        if played.cell is None or played.cell not in self.game.legal_moves(position):
+            return Fault("illegal", 0, played)
+        blunder = self.game.blunder(position, played.cell, self.sure, self.most(position))
+        return blunder and Fault("blunder", blunder.plies, played, blunder)
+
+    def _mark_value(self, position: Position, value: float | None) -> Fault | None:
+        assert self.score
+        outcome, empties = self.outcome(position), self.game.empties(position)
+        if outcome is None or self.score.fits(value, outcome) or (self.moves and value is None):
+            return None
+        plies = (n for n in range(1, empties + 1) if self.game.outcome(position, n))
+        return Fault("value", next(plies) if outcome else empties, value=value)
+
+    def learn_to_read(self, replies: list[Reply]) -> bool:
+        """Choose the readings under which it does best, and mark the answers so far."""
+        pairs = list(zip(self.asked, replies, strict=True))
+        clean = [reply for asked, reply in pairs if not frames_of(self.loaded, asked.answer)]
+        self.moves, self.score = self.readings(clean)
+        for asked, reply in pairs:
+            asked.fault = self.mark(asked.position, asked.answer, reply.find)
+        return self.is_readable
+
+    def readings(self, replies: list[Reply]) -> tuple[list[MoveReading], ValueReading | None]:
+        if len(replies) < 3:
+            return [], None
+        outcomes = [self.outcome(each.position) for each in replies]
+        scores = {
+            reading: _share([
+                reading.fits(reading.read(reply.find), outcome)
+                for reply, outcome in zip(replies, outcomes, strict=True)
+                if outcome is not None
+            ])
+            for reading in value_readings(self.driver, replies, self.game, outcomes)
+        }  # fmt: skip
+        moves = {r: self._fit(r, replies) for r in move_readings(self.driver, replies, self.game)}
+        best = max(moves.values(), default=0)
+        chosen = [each for each in moves if best and moves[each] >= best - 0.03][:4]
+        chosen.sort(key=moves.__getitem__, reverse=True)
+        score = max(scores, key=scores.__getitem__, default=None)
+        if score and chosen and score.path in chosen[0].paths:  # one number is not both
+            if scores[score] > best and not self._is_always_legal(chosen[0], replies):
+                return [], score
+            others = [each for each in scores if each.path not in chosen[0].paths]
+            score = max(others, key=scores.__getitem__, default=None)
+        is_alone = not chosen and len({each.path for each in scores}) == 1
+        is_used = self.driver.is_recursive or not chosen  # only a search's own parent reads it
+        return chosen, score if score and is_used and (is_alone or scores[score] >= 0.8) else None
+
+    def _is_always_legal(self, reading: MoveReading, replies: list[Reply]) -> bool:
+        cells = ((reading.read(r.find, self.game, r.position).cell, r.position) for r in replies)
+        return _share([cell in self.game.legal_moves(position) for cell, position in cells]) > 0.85
+
+    def _fit(self, reading: MoveReading, replies: list[Reply]) -> float:
+        """How well it plays under this reading, or 0 if that cannot be the way to read it."""
+        played = [
+            (each.position, reading.read(each.find, self.game, each.position)) for each in replies
+        ]
+        named = [(position, move) for position, move in played if move.cell is not None]
+        legal = [move.shown for p, move in named if move.cell in self.game.legal_moves(p)]
+        if len({*legal}) < min(3, len(replies) - 1) or len(legal) < 0.6 * len(named):
+            return 0
+        right = _share([self._mark_move(*each) in (None, UNCLEAR) for each in played])
+        return right + len(legal) / len(replies) / 100 if is_meant(reading) or right > 0.9 else 0
+
+
+def _share(results: list[bool]) -> float:
+    return sum(results) / len(results) if results else 0
+
+
+def frames_of(loaded: Loaded, answer: Answer) -> tuple[CodeLine, ...]:
+    """Where the student's own code crashed, if it did."""
+    if not isinstance(answer.error, Exception) or answer.obstacle:
+        return ()
+    frames = traceback.walk_tb(answer.error.__traceback__)
+    lines = (CodeLine(each.f_code.co_filename, line, each.f_code.co_name) for each, line in frames)
+    return tuple(line for line in lines if line.file in loaded.program.sources)[-50:]

@@ -1,0 +1,143 @@
+"""Before a wrong answer is held against a program: could a right program have given it?"""
+
+import re
+from collections import Counter
+from functools import cached_property
+
+from gomoku_edu.feedback.programs.loading.fuel import OutOfFuel
+from gomoku_edu.feedback.programs.loading.loaded import Loaded
+from gomoku_edu.feedback.programs.loading.searches import functions_of
+from gomoku_edu.feedback.programs.rows.driving.observing import Observation
+from gomoku_edu.feedback.programs.rows.game import RowGame
+from gomoku_edu.feedback.programs.rows.judging.exam import UNCLEAR, Asked, Exam
+from gomoku_edu.feedback.programs.rows.judging.horizon import own_depth, plies_of, saw_the_end
+
+BEYOND, BOOK, LUCK, OTHER_RULES = "beyond", "book", "luck", "other rules"
+BOOK_STONES = 3
+SEEDS, LUCKY = 30, 6  # it is right by luck if it is right for more than so many of so many seeds
+NODES = 600
+_OTHER_GAMES = re.compile(
+    r"mis[eè]re|notakto|(anti|reverse|inverse|wild|ultimate|quantum|numerical)[ _-]?t(ic|tt)"
+    r"|toe[ _-]?tac|in a (row|line) lose|(line|row) loses|tor(us|oidal)|cylind|wrap[ _-]?around"
+    r"|magic[ _-]?square|\bhex\b(?![ (]*[(c])"
+    r"|morris|and chaos|pente\b|renju|connect[ _-]?(6|six)|pop[ _-]?out",
+    re.IGNORECASE,
+)
+_CHANCE = re.compile("expect|monte|mcts|rollout|playout|simulat|average|chance", re.IGNORECASE)
+
+
+def named_variant(loaded: Loaded) -> str:
+    """A word in the program which says that it is meant to play otherwise. It only ever excuses."""
+    searches = [each.name for each in functions_of(loaded.program).values() if each.is_search]
+    found = _OTHER_GAMES.search(loaded.program.sources[loaded.program.file])
+    return found[0] if found else next(filter(_CHANCE.search, searches), "")
+
+
+def is_usual(game: RowGame) -> bool:
+    """Is it tic-tac-toe, Connect Four or gomoku?"""
+    if game.gravity:
+        return game.run == 4 and game.size >= 20
+    return (game.rows, game.cols, game.run) == (3, 3, 3) or (game.run == 5 and game.size >= 64)
+
+
+class Excuses:
+    def __init__(self, exam: Exam) -> None:
+        self.exam, self.given = exam, Counter[str]()
+        self._depths: dict[int, int] = {}
+
+    def excuse(self, asked: Asked) -> str:
+        """Why this wrong answer is no evidence, or "" if it is."""
+        found = self._excuse(asked)
+        self.given[found] += 1
+        return found
+
+    def _excuse(self, asked: Asked) -> str:
+        exam, position, fault = self.exam, asked.position, asked.fault
+        fuel = asked.cost * (150 if asked.answer.used_clock else 3) + 10_000
+        if asked.answer.used_clock:
+            fault = asked.fault = exam.ask(position, fuel, true_clock=True).fault
+        if not fault or fault is UNCLEAR:
+            return BEYOND
+        seen = exam.driver.observe(exam.loaded, position, NODES, whole=fuel, true_clock=True)
+        if isinstance(seen.answer.error, OutOfFuel):
+            return BEYOND
+        if self._is_a_shortcut(seen) and (excuse := self._for_a_shortcut(asked)):
+            return excuse
+        if fault.plies and self._is_out_of_sight(asked, seen):
+            return BEYOND
+        if not is_usual(exam.game) and self._ends_by_other_rules(seen):
+            return OTHER_RULES
+        is_random = asked.answer.used_luck and fault.kind in ("blunder", "value")
+        return LUCK if is_random and self._is_sometimes_right(asked, fuel) else ""
+
+    def _is_a_shortcut(self, seen: Observation) -> bool:
+        if self.exam.driver.is_visible:
+            return not any(node.ply for node in seen.nodes)
+        return seen.levels <= self.exam.driver.is_recursive
+
+    def _for_a_shortcut(self, asked: Asked) -> str:
+        """A book may count on its own earlier moves, as with "take the centre if it is free"."""
+        played = asked.fault.played if asked.fault else None
+        if len(asked.position.moves) <= BOOK_STONES or (played and played.cell in self._book):
+            return BOOK
+        return LUCK if asked.answer.used_luck and played else ""
+
+    @cached_property
+    def _book(self) -> set[int | None]:
+        """The moves that it makes without a search on nearly empty boards."""
+        exam, found = self.exam, set[int | None]()
+        for stones in [0, 1, 2] * 3:
+            position = exam.dealer.played(stones)
+            if position and self._is_a_shortcut(exam.driver.observe(exam.loaded, position, 3)):
+                found |= exam.moves_played(position)
+        return found - {None}
+
+    def _is_out_of_sight(self, asked: Asked, seen: Observation) -> bool:
+        exam, position, fault = self.exam, asked.position, asked.fault
+        assert fault
+        depth, empties = plies_of(exam.driver, seen), exam.game.empties(position)
+        deepest = depth if exam.driver.is_visible else seen.levels
+        if fault.played and fault.played.cell is not None and deepest > exam.depth:
+            if deepest > 8 and empties > 12:  # too far for the solver
+                return True
+            most = exam.most(position, deepest)
+            if not exam.game.blunder(position, fault.played.cell, exam.sure, most):
+                return True  # it saw further than we did
+        if exam.depth > exam.game.size:
+            return False
+        if depth < min(exam.depth, empties):  # its depth may change as the board fills
+            stones = len(position.moves)
+            if stones not in self._depths:
+                self._depths[stones] = own_depth(exam.loaded, exam.driver, exam.dealer, stones, 5)
+            depth = max(depth, self._depths[stones])
+        depth = exam.depth if depth >= empties else min(depth, exam.depth)
+        if fault.plies < depth or (fault.plies == 1 and depth != 1):
+            return depth == 0
+        is_seen = fault.plies == depth and saw_the_end(
+            exam.driver, exam.game, position, seen, depth
+        )
+        exam.proven = max(exam.proven, fault.plies * is_seen)
+        return not is_seen
+
+    def _ends_by_other_rules(self, seen: Observation) -> bool:
+        """On a board of its own, a square or the corners may be meant to win too."""
+        game, table = self.exam.game, self.exam.driver.table
+        for node in seen.nodes:
+            stones = table.stones(node.board or {})
+            own = [sum(1 << cell for cell in stones if stones[cell] == side) for side in (0, 1)]
+            is_won = any(line & each == line for line in game.lines for each in own)
+            goes_on = not is_won and len(stones) < game.size and node.ply < seen.plies - 1
+            if goes_on and not node.children and len(seen.nodes) < NODES:
+                return True
+        return not self.exam.driver.is_visible
+
+    def _is_sometimes_right(self, asked: Asked, fuel: int) -> bool:
+        """A program may be meant to slip now and then, so that a person can win."""
+        seeds = range(1, 1 + (SEEDS if asked.cost < 200_000 else SEEDS // 3))
+        right = 0
+        for seed in seeds:
+            again = self.exam.ask(asked.position, fuel, seed=seed, true_clock=True)
+            right += again.fault in (None, UNCLEAR) or again.cost < asked.cost / 10
+            if right > LUCKY * (len(seeds) == SEEDS):
+                return True
+        return False

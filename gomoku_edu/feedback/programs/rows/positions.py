@@ -1,0 +1,135 @@
+"""Seeded positions that real play could reach, of several kinds."""
+
+from collections.abc import Callable, Iterator
+from itertools import cycle
+from random import Random
+
+from gomoku_edu.feedback.programs.rows.game import Position, RowGame, cells_of
+
+SMALL = 12  # cells. A board this small can be filled at random, and solved
+LARGE = 56  # and on one larger than this, no game comes near the end
+REPEATS = 40  # a kind of position is used up after so many tries that give nothing new
+
+
+class Dealer:
+    """Positions with one side to move. They keep off the cells that are not in `area`."""
+
+    def __init__(self, game: RowGame, first: int, mover: int, area: int, random: Random) -> None:
+        self.game, self.first, self.mover = game, first, mover
+        self.area, self.random = area, random
+        self.lines = [line for line in game.lines if line & area == line]
+
+    def kinds(self) -> list[Iterator[Position]]:
+        """Those that are quickest to search come first."""
+        game, deal = self.game, self._deal
+        if game.size <= SMALL:
+            counts = [n for n in range(game.size - 1, -1, -1) if (self.first + n) % 2 == self.mover]
+            return [deal(lambda n=n: self.played(n)) for n in counts[:5]]  # type: ignore[misc]
+        if not self.lines:
+            return []
+        lines = [(line, side) for line in self.lines for side in (0, 1)]
+        order = cycle(self.random.sample(lines, len(lines)))
+        crowded = [
+            lambda: self.played(game.size - self.random.randint(2, 7)),
+            lambda: self.threat(*next(order), crowded=True),
+            lambda: self.played(game.size - self.random.randint(8, 12)),
+        ]
+        roomy = [
+            lambda: self.threat(*next(order)),
+            lambda: self._telling(self.played(self.random.randint(game.run, 5 * game.run))),
+            self._race,
+        ]
+        return [deal(make) for make in crowded * (game.size <= LARGE) + roomy]
+
+    def _deal(self, make: Callable[[], Position | None]) -> Iterator[Position]:
+        seen, repeats = set(), 0
+        while repeats < REPEATS:
+            position, repeats = make(), repeats + 1
+            if position and position.bits not in seen:
+                seen.add(position.bits)
+                repeats = 0
+                yield position
+
+    def _telling(self, position: Position | None) -> Position | None:
+        """A roomy board is slow to search, so it must have something to find."""
+        moves = self.game.legal_moves(position)[:9] if position else []
+        found = position and any(self.game.blunder(position, move, 4, 4) for move in moves)
+        return position if found else None
+
+    def quiet(self, stones: int) -> Position | None:
+        """One with no threat, where a search goes as deep as it ever does."""
+        tries = (self.played(stones) for _ in range(REPEATS))
+        return next((p for p in tries if p and not self._threats(p)), None)
+
+    def _threats(self, position: Position) -> int:
+        moves = self.game.legal_moves(position)
+        return sum(bool(self.game.line_made(own, move)) for own in position.bits for move in moves)
+
+    def threat(self, line: int, side: int, crowded: bool = False) -> Position | None:
+        """One in which that side needs just one more cell of this line, and there is no other."""
+        game, cells = self.game, list(cells_of(line))
+        for _ in range(8):
+            gap = cells[0] if game.gravity and game.lines[line] == (1, 0) else None
+            gap = self.random.choice(cells) if gap is None else gap
+            wanted: dict[int, int | None] = {cell: side for cell in cells if cell != gap}
+            kept = self._and_above(gap)
+            if crowded:
+                for cell in self.random.sample(range(min(game.size, 3 * game.cols)), 3):
+                    kept |= set() if self._and_above(cell) & {*cells} else self._and_above(cell)
+                wanted = dict.fromkeys({*range(game.size)} - kept) | wanted
+            if game.gravity:
+                below = (n for cell in cells for n in range(cell + game.cols, game.size, game.cols))
+                wanted = dict.fromkeys(below) | wanted
+            position = self.played(0, wanted, kept)
+            if position and self._threats(position) == 1 and not self._too_long(position, gap):
+                return position if gap in game.legal_moves(position) else None
+        return None
+
+    def _race(self) -> Position | None:
+        """Each side needs one more cell, so the mover should win and not block."""
+        line = self.random.choice(self.lines)
+        start = self.threat(line, self.mover)
+        others = [each for each in self.lines if start and not each & (line | sum(start.bits))]
+        if not (start and others):
+            return None
+        other = list(cells_of(self.random.choice(others)))
+        wanted: dict[int, int | None] = {**start.stones, **dict.fromkeys(other[1:], 1 - self.mover)}
+        return self.played(0, wanted, {*cells_of(line), other[0]} - wanted.keys())
+
+    def _too_long(self, position: Position, gap: int) -> bool:
+        """In some rules, more than k in a row does not win."""
+        filled = [own | 1 << gap for own in position.bits]
+        return sum(line & own == line for own in filled for line in self.game.through[gap]) > 1
+
+    def _and_above(self, cell: int) -> set[int]:
+        return {*range(cell, -1, -self.game.cols)} if self.game.gravity else {cell}
+
+    def played(
+        self, least: int, wanted: dict[int, int | None] | None = None, kept: set[int] | None = None
+    ) -> Position | None:
+        """Random moves that win nothing: at least so many, and until `wanted` cells are taken.
+
+        Each of those is for the given side, or for either. The `kept` cells stay empty.
+        """
+        game, left, moves = self.game, dict(wanted or {}), list[int]()
+        side, own, allowed = self.first, [0, 0], self.area & ~sum(1 << n for n in kept or ())
+        while left or len(moves) < least or side != self.mover:
+            cells = cells_of(game.open_cells(own[0] | own[1]) & allowed)
+            free = [cell for cell in cells if left.get(cell) != 1 - side]
+            self.random.shuffle(free)
+            if game.size > LARGE:  # stones that lie close together give a search fewer moves
+                free.sort(key=self._distance_from([*left, *moves]))
+            free.sort(key=lambda cell: (cell not in left, left.get(cell) is None))
+            move = next((cell for cell in free if not game.line_made(own[side], cell)), None)
+            if move is None:
+                return None
+            left.pop(move, None)
+            moves.append(move)
+            own[side] |= 1 << move
+            side = 1 - side
+        return Position(tuple(moves), side) if len(moves) < game.size else None
+
+    def _distance_from(self, cells: list[int]) -> Callable[[int], int]:
+        cols = self.game.cols
+        row, col = divmod(self.random.choice(cells), cols) if cells else (self.game.rows // 2,) * 2
+        return lambda cell: max(abs(cell // cols - row), abs(cell % cols - col))
