@@ -14,7 +14,7 @@ from gomoku_edu.feedback.checks.judge import CheckResult
 from gomoku_edu.feedback.checks.process import Runner
 from gomoku_edu.feedback.checks.tasks.search import CUTS, TIE, UNPRUNED, SearchTask
 from gomoku_edu.feedback.checks.tasks.task import Task
-from gomoku_edu.feedback.diagnosis.lines.program import Edit, EditableCode
+from gomoku_edu.feedback.diagnosis.lines.program import Edit, EditableCode, read_functions
 from gomoku_edu.feedback.diagnosis.lines.trials import RAN_AWAY, Score, Swaps, Trial, TrialJob
 from gomoku_edu.feedback.diagnosis.symptoms.judgement import Judgement, Signs
 from gomoku_edu.feedback.diagnosis.symptoms.naming import Symptom, symptoms
@@ -65,7 +65,7 @@ class EditRunner:
         self._failures: dict[tuple[Edit, ...], tuple[Task, Results, Failures]] = {}
         self.cases, self.fresh = cases, fresh  # a cure is found on the first, and proved on these
         self._caches = frozenset[str]()
-        self.program = EditableCode(self.ask("keys", {}, []))
+        self.program = EditableCode(read_functions(self.ask("keys", {}, [])))
         self._caches = self.ask("find_caches", self.program.variant([]), cases)
 
     def ask(self, method: str, swaps: Swaps, cases: Sequence[Case], *arguments: Any) -> Any:

@@ -40,7 +40,7 @@ _WRONG_CHOICE = "wrong-combination"
 
 def expression_edits(scope: Scope) -> Edits:
     for node in scope.nodes:
-        if not isinstance(node, ast.expr) or _is_printed(scope, node):
+        if not isinstance(node, ast.expr) or is_printed(scope, node):
             continue
         if is_store(node):
             yield from _other_variables(scope, node)
@@ -53,16 +53,16 @@ def exchanged(one: ast.AST, other: ast.AST) -> list[tuple[ast.AST, str]]:
     return [(one, text(other)), (other, text(one))]
 
 
-def _is_printed(scope: Scope, node: ast.AST) -> bool:
+def is_printed(scope: Scope, node: ast.AST) -> bool:
     calls = (each.func for each in scope.around(node) if isinstance(each, ast.Call))
     return any(last_name(each) in ("print", "debug", "info") for each in calls)
 
 
-def _is_test(scope: Scope, node: ast.AST) -> bool:
+def is_test(scope: Scope, node: ast.AST) -> bool:
     return getattr(scope.parent(node), "test", None) is node
 
 
-def _is_argument(scope: Scope, node: ast.AST) -> bool:
+def is_argument(scope: Scope, node: ast.AST) -> bool:
     call = scope.parent(node)
     call = scope.parent(call) if isinstance(call, ast.keyword) else call
     return bool(scope.callee(call) or scope.searches(call)) and node is not call.func
@@ -77,7 +77,7 @@ def _other_variables(scope: Scope, node: Any) -> Edits:
         ranks = dict.fromkeys(scope.depths, 2.0)
     elif "number" in kinds:
         bound = name in scope.window
-        ranks = dict.fromkeys(scope.values, 3.2 if bound and _is_argument(scope, node) else 2.2)
+        ranks = dict.fromkeys(scope.values, 3.2 if bound and is_argument(scope, node) else 2.2)
         ranks |= dict.fromkeys(filter(None, (scope.alpha, scope.beta)), 1.2 if bound else 2.2)
     returned = isinstance(scope.statement(node), ast.Return) and "number" in kinds
     returned = returned and not any(isinstance(n, ast.Call) for n in scope.around(node))
@@ -106,19 +106,19 @@ def _players(scope: Scope, node: Any) -> Edits:
 
 
 def _flags(scope: Scope, node: Any) -> Edits:
-    if "flag" not in scope.kind(node) and not _is_test(scope, node):
+    if "flag" not in scope.kind(node) and not is_test(scope, node):
         return
     if isinstance(node, ast.UnaryOp):
-        yield scope.edit(node, node.operand, 2.2 if _is_argument(scope, node) else 0.9)
+        yield scope.edit(node, node.operand, 2.2 if is_argument(scope, node) else 0.9)
     elif not isinstance(node, ast.Compare):
-        yield scope.edit(node, f"not ({text(node)})", 1.1 if _is_argument(scope, node) else 2.7)
-    if _is_argument(scope, node):
+        yield scope.edit(node, f"not ({text(node)})", 1.1 if is_argument(scope, node) else 2.7)
+    if is_argument(scope, node):
         for flag in scope.named("flag") if isinstance(node, ast.Constant) else ():
             yield scope.edit(node, f"not {flag}", 1.3)
-    if scope.board and (_is_argument(scope, node) or not scope.loops(node)):
+    if scope.board and (is_argument(scope, node) or not scope.loops(node)):
         for whose in (*scope.players, f"{LIBRARY}.Player.X"):
-            for test in ("==", "!=") if _is_argument(scope, node) else ("==",):
-                usual = _is_argument(scope, node) and not scope.function.recursive
+            for test in ("==", "!=") if is_argument(scope, node) else ("==",):
+                usual = is_argument(scope, node) and not scope.function.recursive
                 yield scope.edit(node, f"{scope.board}.to_move {test} {whose}", 1 if usual else 3)
 
 
@@ -133,7 +133,7 @@ def _comparisons(scope: Scope, node: Any) -> Edits:
         yield scope.edit(node, ast.copy_location(ast.BoolOp(other, node.values), node), 1.5)
         yield from (scope.edit(node, each, 3) for each in node.values)
     parent = scope.parent(node)
-    is_truth = _is_test(scope, node) or isinstance(parent, ast.BoolOp)
+    is_truth = is_test(scope, node) or isinstance(parent, ast.BoolOp)
     negated = isinstance(getattr(parent, "op", None), ast.Not)
     if (is_truth or negated) and "number" in scope.kind(node):
         note = f"This line treats `{text(node)}` as false when it is 0, which is a real value."
@@ -147,7 +147,7 @@ def _endings(scope: Scope, node: Any) -> Edits:
         return
     parent = scope.parent(node)
     ends = isinstance(parent, ast.If) and any(isinstance(n, ast.Return) for n in ast.walk(parent))
-    if ends and _is_test(scope, node) and not scope.loops(node):
+    if ends and is_test(scope, node) and not scope.loops(node):
         yield scope.edit(node, f"({text(node)}) or {board}.is_over", 2.1, "game-over-missed")
         for depth in scope.depths[:1]:
             yield scope.edit(node, f"({text(node)}) or {depth} == 0", 2.3)
@@ -155,7 +155,7 @@ def _endings(scope: Scope, node: Any) -> Edits:
         parent = scope.parent(parent)
     returned = isinstance(parent, ast.Return) or isinstance(scope.parent(node), ast.IfExp)
     scores = last_name(getattr(node, "func", None)) in ("line_estimate", "line_score", "utility")
-    if not (scores or (returned and not _is_test(scope, node))) or scope.loops(node):
+    if not (scores or (returned and not is_test(scope, node))) or scope.loops(node):
         return
     if scope.holds_search(node) or isinstance(node, ast.Tuple | ast.List | ast.Dict):
         return
@@ -190,7 +190,7 @@ def _signs(scope: Scope, node: Any) -> Edits:
         mistake = "value-not-negated" if played else ""
         yield scope.edit(node, f"-{value}", 1.7, mistake)
     elif "number" in scope.kind(node) and text(node) not in scope.depths:
-        yield scope.edit(node, f"-{value}", 2 if _is_argument(scope, node) else 3.3)
+        yield scope.edit(node, f"-{value}", 2 if is_argument(scope, node) else 3.3)
     elif isinstance(node, ast.Call | ast.BinOp) and isinstance(parent, ast.Return | ast.Assign):
         yield scope.edit(node, f"-{value}", 3.3)
     if isinstance(parent, ast.Return) and not scope.loops(node) and scope.board:
@@ -209,7 +209,7 @@ def _numbers(scope: Scope, node: Any) -> Edits:
     if number:
         yield scope.edit(node, "0", 1 if isinstance(parent, ast.Compare) else 2.6)
         start = abs(number) > 99 and isinstance(scope.statement(node), ast.Assign)
-        start = start and scope.holds_search(scope.function.node) and not _is_argument(scope, node)
+        start = start and scope.holds_search(scope.function.node) and not is_argument(scope, node)
         yield scope.edit(node, f"-({text(node)})", 1.5, "best-starts-at-wrong-end" * start)
     if isinstance(number, int) and abs(number) < 20:
         yield from (scope.edit(node, str(number + by), 2.3) for by in (-1, 1) if number + by)
@@ -225,7 +225,7 @@ def _numbers(scope: Scope, node: Any) -> Edits:
         yield scope.edit(node, f"-{INF}", 1.6 if number <= 0 else 2.6, mistake)
         for turn in scope.turns() if mistake else ():
             yield scope.edit(node, f"-{INF} if {turn} else {INF}", 1.7, mistake)
-    if _is_argument(scope, node) and not isfinite(number):
+    if is_argument(scope, node) and not isfinite(number):
         for name in (*sorted(scope.window), *scope.values):
             yield scope.edit(node, name, 1.5 if name in scope.window else 2.5)
             yield scope.edit(node, f"-{name}", 2.5)
@@ -235,7 +235,7 @@ def _is_a_depth(scope: Scope, node: Any) -> bool:
     if isinstance(parent := scope.parent(node), ast.BinOp) and parent.left is node:
         return _is_a_depth(scope, parent)
     beside = isinstance(parent, ast.Compare | ast.Assign) and names_in(parent) & set(scope.depths)
-    return bool(beside) or _is_argument(scope, node)
+    return bool(beside) or is_argument(scope, node)
 
 
 def _sums(scope: Scope, node: Any) -> Edits:
@@ -246,7 +246,7 @@ def _sums(scope: Scope, node: Any) -> Edits:
             changed = ast.copy_location(ast.BinOp(node.left, other(), node.right), node)
             yield scope.edit(node, changed, 1.8)
     elif last_name(node) and text(node) in scope.depths:
-        deeper = _is_argument(scope, node) and (scope.function.recursive or scope.loops(node))
+        deeper = is_argument(scope, node) and (scope.function.recursive or scope.loops(node))
         yield scope.edit(node, f"{text(node)} - 1", 0.9 if deeper else 3.4)
         yield scope.edit(node, f"{text(node)} + 1", 1.9 if deeper else 3.4)
     elif isinstance(node, ast.Subscript) and isinstance(node.slice, ast.Slice):
@@ -292,7 +292,7 @@ def _functions(scope: Scope, node: Any) -> Edits:
 
 
 def _arguments(scope: Scope, node: Any) -> Edits:
-    if last_name(node) and scope.board and _is_argument(scope, node):
+    if last_name(node) and scope.board and is_argument(scope, node):
         loops = [n for each in scope.around(node) for n in (each, *getattr(each, "generators", ()))]
         for move in (text(n.target) for n in loops if isinstance(n, ast.For | ast.comprehension)):
             board = text(node) if text(node) in scope.positions else scope.board

@@ -46,16 +46,16 @@ def in_both_branches(edits: list[Edit]) -> Edits:
 
 def _outside_positions(scope: Scope) -> Grouped:
     """`board` is typed for the parameter `position`, and there is a `board` further out."""
-    if scope.board not in scope.function.parameters:
+    if (board := next(iter(scope.positions), "")) not in scope.function.parameters:
         return
     for node in (each for each in scope.nodes if isinstance(each, ast.Name)):
         if node.id in scope.positions and (owner := scope.owner(node.id)) is not scope:
             note = (
                 f"This line uses `{node.id}`, which comes from outside `{scope.function.name}`. "
-                f"The parameter that holds this call's position is `{scope.board}`."
+                f"The parameter that holds this call's position is `{board}`."
             )
             rank, mistake = (0.5, "") if owner else (PLAIN, "global-position")
-            yield node.id, scope.edit(node, scope.board, rank, mistake, note=note)
+            yield node.id, scope.edit(node, board, rank, mistake, note=note)
 
 
 def _finite_numbers(scope: Scope) -> Grouped:
@@ -80,7 +80,7 @@ def _finite_numbers(scope: Scope) -> Grouped:
 
 
 def _letters(scope: Scope) -> Grouped:
-    for node in scope.nodes:
+    for node in () if scope.marks else scope.nodes:
         if isinstance(node, ast.Constant) and node.value in ("X", "O"):
             note = f'This line uses the text "{node.value}", which equals no Player.'
             player = f"{LIBRARY}.Player({text(node)})"

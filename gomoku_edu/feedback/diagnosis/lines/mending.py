@@ -161,7 +161,8 @@ class EditSearch:
         small = sorted(editor.cases, key=editor.task.nodes)
         failing = [case for _, case, _ in editor.failures(self.kept)]
         with program.edited(self.kept):
-            kinds = editor.ask("survey", program.surveying(), [*small[::3], *failing[:4]])
+            with program.surveying():
+                kinds = editor.ask("survey", program.compiled(), [*small[::3], *failing[:4]])
             scopes = self._scopes(kinds)
             entry = next((each for each in scopes if _is(each.function, self._code)), None)
             follow_arguments(scopes, self._asked(scopes, entry), "depth" in editor.task.parameters)

@@ -4,7 +4,7 @@ import ast
 import linecache
 import marshal
 import warnings
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from types import CodeType
@@ -40,13 +40,19 @@ class Edit:
 
     def competes_with(self, other: "Edit") -> bool:
         """Is the other about as likely, and elsewhere? One missing line has several places."""
-        elsewhere = self._lines().isdisjoint(other._lines())
+        elsewhere = not self.overlaps(other)
         simpler = len(self.more) == 1 and not other.more  # one slip is likelier than two
         margin = 2 if simpler else 0.5 if len(other.more) <= len(self.more) else 0
         return elsewhere and other.rank <= self.rank + margin and not other.note == self.note != ""
 
-    def _lines(self) -> set[int]:
-        return {self.line, *(c.old.lineno for part in (self, *self.more) for c in part.changes)}
+    def overlaps(self, other: "Edit") -> bool:
+        return self.function.file == other.function.file and bool(self.lines() & other.lines())
+
+    def every_change(self) -> list[Change]:
+        return [change for part in (self, *self.more) for change in part.changes]
+
+    def lines(self) -> set[int]:
+        return {self.line, *(change.old.lineno for change in self.every_change())}
 
 
 @dataclass(eq=False)
@@ -79,48 +85,55 @@ class EditableFunction:
                 yield from self.walk(node)
 
 
-class EditableCode:
+def read_functions(keys: dict[Key, tuple[str, ...]]) -> Iterator[EditableFunction]:
     """The functions in `keys` whose source is at hand, and has not changed since it was run."""
+    for file in dict.fromkeys(key[0] for key in keys):
+        lines = {line for where, _, line in keys if where == file}
+        with suppress(SyntaxError, ValueError, RecursionError):
+            for top in statements_of("".join(linecache.getlines(file))):
+                if any(first_line(top) <= line <= (top.end_lineno or 0) for line in lines):
+                    unit = ast.Module([top], [])
+                    codes = [c for c in _codes(_compile(unit, file)) if key_of(c) in keys]
+                    if codes and all(code.co_names == keys[key_of(code)] for code in codes):
+                        yield from functions_in(file, unit, {code.co_firstlineno for code in codes})
 
-    def __init__(self, keys: dict[Key, tuple[str, ...]]) -> None:
-        self.functions: list[EditableFunction] = []
-        self._keys = keys
-        for file in dict.fromkeys(key[0] for key in keys):
-            with suppress(SyntaxError, ValueError, RecursionError), warnings.catch_warnings():
-                warnings.simplefilter("ignore")
-                self._read(file)
+
+def functions_in(
+    file: str,
+    unit: ast.Module,
+    lines: Container[int],
+    top: ast.AST | None = None,
+    outer: EditableFunction | None = None,
+) -> Iterator[EditableFunction]:
+    """Those that start on one of these lines, and those that are defined in them."""
+    for node in ast.iter_child_nodes(top or unit):
+        inner = outer
+        if isinstance(node, Definition) and (
+            hasattr(node, "name") if outer else first_line(node) in lines
+        ):
+            yield (inner := EditableFunction(file, node, unit, outer))
+        yield from functions_in(file, unit, lines, node, inner)
+
+
+class EditableCode:
+    def __init__(self, functions: Iterable[EditableFunction]) -> None:
+        self.functions = list(functions)
         calls = {each: self._named_in(each) for each in self.functions}
         for function in self.functions:
             reached = list(calls[function])
             for each in reached:
                 reached += [other for other in calls[each] if other not in reached]
             function.recursive = function in reached
-        self._ticks = [tick for function in self.functions for tick in _ticks(function)]
+        self._ticks = [tick for function in self.functions for tick in self._ticks_in(function)]
 
-    def _read(self, file: str) -> None:
-        lines = {line for where, _, line in self._keys if where == file}
-        for statement in ast.parse("".join(linecache.getlines(file))).body:
-            if any(first_line(statement) <= line <= (statement.end_lineno or 0) for line in lines):
-                unit = ast.Module([statement], [])
-                codes = [c for c in _codes(compile(unit, file, "exec")) if key_of(c) in self._keys]
-                if codes and all(code.co_names == self._keys[key_of(code)] for code in codes):
-                    self._gather(file, unit, unit, None, {code.co_firstlineno for code in codes})
+    def tick(self, function: EditableFunction, node: ast.AST) -> str:
+        """The line that meters a function or a loop, so that an edit cannot run away."""
+        return f"{METER}.{'call' if node is function.node and function.recursive else 'turn'}()"
 
-    def _gather(
-        self,
-        file: str,
-        unit: ast.Module,
-        top: ast.AST,
-        outer: EditableFunction | None,
-        lines: set[int],
-    ) -> None:
-        for node in ast.iter_child_nodes(top):
-            own = isinstance(node, Definition) and not outer and first_line(node) in lines
-            if isinstance(node, Definition) and (own or (outer and hasattr(node, "name"))):
-                self.functions.append(EditableFunction(file, node, unit, outer))
-                self._gather(file, unit, node, self.functions[-1], lines)
-            else:
-                self._gather(file, unit, node, outer, lines)
+    def _ticks_in(self, function: EditableFunction) -> Iterator[tuple[ast.Module, Any, ast.stmt]]:
+        for node in (function.node, *function.walk()):
+            if isinstance(node, ast.FunctionDef | ast.For | ast.While):
+                yield function.unit, node, parsed(self.tick(function, node), node)
 
     def _named_in(self, function: EditableFunction) -> list[EditableFunction]:
         names = {last_name(node) for node in function.walk()}
@@ -132,32 +145,36 @@ class EditableCode:
     def edited(self, edits: Iterable[Edit]) -> Iterator[None]:
         with ExitStack() as undo:
             for edit in edits:
-                for change in (change for part in (edit, *edit.more) for change in part.changes):
+                for change in edit.every_change():
                     undo.enter_context(_changed(change))
             yield
 
-    def compiled(self, functions: Iterable[EditableFunction] | None = None) -> Swaps:
-        """The code as it now stands, with a meter in it that stops an edit from running away."""
+    def modules(
+        self, functions: Iterable[EditableFunction] | None = None
+    ) -> dict[ast.Module, CodeType]:
+        """The top-level statements that hold these functions, as they now stand, and metered."""
         units = {each.unit: each.file for each in functions or self.functions}
-        with ExitStack() as undo, warnings.catch_warnings():
-            warnings.simplefilter("ignore")
+        with ExitStack() as undo:
             for unit, node, tick in self._ticks:
                 if unit in units:
                     undo.enter_context(setting(node, "body", [tick, *node.body]))
-            codes = [c for unit, file in units.items() for c in _codes(compile(unit, file, "exec"))]
+            return {unit: _compile(unit, file) for unit, file in units.items()}
+
+    def codes(self, functions: Iterable[EditableFunction] | None = None) -> dict[Key, CodeType]:
+        codes = [code for module in self.modules(functions).values() for code in _codes(module)]
         keys = [key_of(code) for code in codes]  # two lambdas on a line cannot be told apart
-        return {
-            key: marshal.dumps(code)
-            for key, code in zip(keys, codes, strict=True)
-            if key in self._keys and keys.count(key) == 1
-        }
+        return {key: code for key, code in zip(keys, codes, strict=True) if keys.count(key) == 1}
+
+    def compiled(self, functions: Iterable[EditableFunction] | None = None) -> Swaps:
+        return {key: marshal.dumps(code) for key, code in self.codes(functions).items()}
 
     def variant(self, edits: Sequence[Edit]) -> Swaps:
         with self.edited(edits):
             return self.compiled()
 
-    def surveying(self) -> Swaps:
-        """The code with each function reporting its variables as it ends."""
+    @contextmanager
+    def surveying(self) -> Iterator[None]:
+        """Have each function report its variables as it ends."""
         with ExitStack() as undo:
             for number, function in enumerate(self.functions):
                 node: Any = function.node
@@ -170,7 +187,17 @@ class EditableCode:
                     attempt = parsed(f"try: pass\nfinally: {report}", node.body[0])
                     attempt.body = node.body
                     undo.enter_context(setting(node, "body", [attempt]))
-            return self.compiled()
+            yield
+
+
+def statements_of(source: str) -> list[ast.stmt]:
+    with warnings.catch_warnings(action="ignore"):
+        return ast.parse(source).body
+
+
+def _compile(unit: ast.Module, file: str) -> CodeType:
+    with warnings.catch_warnings(action="ignore"):
+        return compile(unit, file, "exec")
 
 
 def parsed(text: str, like: Any) -> Any:
@@ -203,13 +230,6 @@ def _changed(change: Change) -> Any:
         return setting(parent, slot, new[0] if now is old else now)
     block = [part for each in now for part in (new if each is old else [each])]
     return setting(parent, slot, block or [parsed("pass", old)])
-
-
-def _ticks(function: EditableFunction) -> Iterator[tuple[ast.Module, Any, ast.stmt]]:
-    for node in (function.node, *function.walk()):
-        if isinstance(node, ast.FunctionDef | ast.For | ast.While):
-            kind = "call" if node is function.node and function.recursive else "turn"
-            yield function.unit, node, parsed(f"{METER}.{kind}()", node)
 
 
 def _codes(code: CodeType) -> Iterator[CodeType]:

@@ -15,16 +15,19 @@ from gomoku_edu.feedback.diagnosis.lines.program import (
 
 Parts = Part | Sequence[Part]
 Changes = Sequence[tuple[Any, Parts]]
-text = ast.unparse
 LOOPS = (ast.For, ast.While)
+JUMPS = (ast.Return, ast.Break, ast.Continue)
 _SCORERS = {"utility": "utility-wrong-player", "line_estimate": "estimate-wrong-player"}
 
 
 class Scope:
     """A function that ran, with the kinds of value that its variables were seen to hold."""
 
-    def __init__(self, function: EditableFunction, kinds: dict[str, set[str]]) -> None:
+    def __init__(
+        self, function: EditableFunction, kinds: dict[str, set[str]], marks: Sequence[str] = ()
+    ) -> None:
         self.function, self.kinds = function, kinds
+        self.marks = marks  # on a board of the student's own, as source text; the empty cell first
         self.others: list[Scope] = []
         self.constants: dict[str, float] = {}  # the global numbers
         self.nodes = list(function.walk())
@@ -41,7 +44,7 @@ class Scope:
         self._own = self.stored.union(function.parameters).difference(*shared)
         self.positions, self.players = self.named("position"), self.named("player")
         self.numbers = self.named("number")
-        self.board = self.positions[0] if self.positions else ""
+        self.board = self.positions[0] if self.positions and not marks else ""  # one of ours
 
     def learn(self, meanings: dict[str, str | None]) -> None:
         """Sort its numbers by their meanings. Of two copies of a bound, one is handed down."""
@@ -67,10 +70,18 @@ class Scope:
         names = [name for name, kinds in self.kinds.items() if kind in kinds]
         return sorted(names, key=lambda name: (name not in self.function.parameters, "." in name))
 
+    def caches(self) -> set[str]:
+        """The tables that it both looks in and fills."""
+        stores = [n for n in self.nodes if isinstance(getattr(n, "ctx", None), ast.Store)]
+        filled = {text(node.value) for node in stores if isinstance(node, ast.Subscript)}
+        return filled.intersection(self.named("table"))
+
     def turns(self) -> list[str]:
         """The tests by which it might tell whose turn it is."""
         movers = [f"{self.board}.to_move"] if self.board else self.players[:1]
         tests = [f"{mover} == {each}" for mover in movers for each in self.players if each != mover]
+        given = [name for name in self.named("mark") if self.owner(name)]
+        tests += [f"{name} == {mark}" for name in given for mark in self.marks[1:]]
         return [*self.named("flag"), *tests][:4]
 
     def kind(self, node: Any) -> set[str]:
@@ -220,6 +231,10 @@ class Scope:
         ]
         at = at or changes[0][0]
         return Edit(self.function, made, at.lineno, rank, mistake or self.role(at), note)
+
+
+def text(node: ast.AST) -> str:
+    return node.id if isinstance(node, ast.Name) else ast.unparse(node)
 
 
 def is_store(node: Any) -> bool:

@@ -5,9 +5,8 @@ from typing import Any
 
 from gomoku_edu.feedback.diagnosis.lines.expressions import LIBRARY, Edits
 from gomoku_edu.feedback.diagnosis.lines.program import Edit, last_name
-from gomoku_edu.feedback.diagnosis.lines.scope import LOOPS, Scope, names_in, text
+from gomoku_edu.feedback.diagnosis.lines.scope import JUMPS, LOOPS, Scope, names_in, text
 
-_JUMPS = (ast.Return, ast.Break, ast.Continue)  # to move a line after one is only to delete it
 _MISPLACED = "misplaced-line"
 
 
@@ -23,11 +22,12 @@ def statement_edits(scope: Scope) -> Edits:
 def _moved(scope: Scope, node: Any) -> Edits:
     block, parent = scope.block(node), scope.parent(node)
     number = block.index(node)
+    lap = "pass" if scope.marks and not scope.holds_search(parent) else "move"
     if isinstance(parent, (*LOOPS, ast.If)) and (number or isinstance(parent, ast.If)):
-        where = "loop, so it runs for each move" if isinstance(parent, LOOPS) else "`if` above it"
+        where = f"loop, so it runs for each {lap}" if isinstance(parent, LOOPS) else "`if` above it"
         note, rest = f"This line is inside the {where}.", block[number:]
         if isinstance(node, ast.Return) and isinstance(parent, LOOPS):
-            note = "This line is inside the loop, so the function ends after its first move."
+            note = f"This line is inside the loop, so the function ends after its first {lap}."
         for outer in [parent, *scope.loops(parent)[:1]] if len(rest) <= 3 else ():
             changes = [*((each, []) for each in rest), (outer, [outer, *rest])]
             returns = any(isinstance(each, ast.Return) for each in ast.walk(node))
@@ -37,7 +37,7 @@ def _moved(scope: Scope, node: Any) -> Edits:
             mistake = "return-inside-loop" if early else _MISPLACED * bool(number)
             yield scope.edits(changes, 0.6 if early else 2.6, mistake, note=note)
     if isinstance(parent, LOOPS) and isinstance(node, ast.Assign) and not scope.holds_search(node):
-        note = "This line is inside the loop, so it starts afresh for each move."
+        note = f"This line is inside the loop, so it starts afresh for each {lap}."
         changes = [(node, []), (parent, [node, parent])]
         yield scope.edits(changes, 1.5, _MISPLACED, note=note)
     if number and isinstance(before := block[number - 1], (*LOOPS, ast.If)):
@@ -45,10 +45,11 @@ def _moved(scope: Scope, node: Any) -> Edits:
         for count in (1, 2, 3)[: len(block) - number]:
             rest = block[number : number + count]
             ends = (*before.body[-1:], *before.orelse[-1:])
-            for last in (each for each in ends if not isinstance(each, _JUMPS)):
+            for last in (each for each in ends if not isinstance(each, JUMPS)):
                 changes = [*((each, []) for each in rest), (last, [last, *rest])]
                 yield scope.edits(changes, 2.1, _MISPLACED, note=note)
-    if number + 1 < len(block) and not isinstance(block[number + 1], _JUMPS):
+    # To move a line after a jump is only to delete it.
+    if number + 1 < len(block) and not isinstance(block[number + 1], JUMPS):
         following = block[number + 1]
         at = following if scope.role(following) == "wrong-cutoff-test" else node
         note = f"Line {node.lineno} runs before line {following.lineno}, and the order matters."

@@ -54,16 +54,56 @@ class SeenValue(NamedTuple):
     variables: dict[str, str]
 
 
-class CallMeter:
+class ValueWatcher:
+    """Notes what one expression gives, each time that it runs."""
+
+    def __init__(self) -> None:
+        self.seen_values: list[SeenValue] = []
+
+    def saw(self, value: Any, local: dict[str, Any]) -> Any:
+        self._note(self.plain(value), local)
+        return value
+
+    def saw_call(self, function: Any, local: dict[str, Any]) -> Callable[..., Any]:
+        def noting(*arguments: Any, **named: Any) -> Any:
+            with suppress(TypeError, ValueError):
+                given = inspect.signature(function).bind(*arguments, **named)
+                given.apply_defaults()
+                plain = self.variables(given.arguments).items()
+                self._note(", ".join(f"{name} = {text}" for name, text in plain), local)
+            return function(*arguments, **named)
+
+        return noting
+
+    def _note(self, result: str, local: dict[str, Any]) -> None:
+        if len(self.seen_values) < MAX_SEEN:
+            self.seen_values.append(SeenValue(self.steps(), result, self.variables(local)))
+
+    def variables(self, values: dict[str, Any]) -> dict[str, str]:
+        return {name: text for name, value in values.items() if (text := self.plain(value))}
+
+    def steps(self) -> tuple[Any, ...]:
+        return ()
+
+    def plain(self, value: Any) -> str:
+        """A number, a flag or a player as text, and "" for anything else."""
+        if value is None or isinstance(value, bool | Player):
+            return str(value)
+        if isinstance(value, int | float) and (isinstance(value, float) or abs(value) < 10**30):
+            return value_text(value)
+        return ""
+
+
+class CallMeter(ValueWatcher):
     """What the lines that we add to a student's code call."""
 
     def __init__(self, subject: str) -> None:
+        super().__init__()
         self.caller = Caller(subject)
         self.calls = self.turns_left = 0
         self.position: type = type(None)
         self.printed = _Printed()
         self.kinds: Kinds = {}
-        self.seen_values: list[SeenValue] = []
 
     def watch(self, code: Any, question: Trial) -> Attempt:
         self._reset(question)
@@ -107,34 +147,8 @@ class CallMeter:
         kinds |= {Real: "number", dict: "table", list: "list", tuple: "tuple"}
         return next((name for kind, name in kinds.items() if isinstance(value, kind)), "other")
 
-    def saw(self, value: Any, local: dict[str, Any]) -> Any:
-        self._note(_plain(value), local)
-        return value
-
-    def saw_call(self, function: Any, local: dict[str, Any]) -> Callable[..., Any]:
-        def noting(*arguments: Any, **named: Any) -> Any:
-            with suppress(TypeError, ValueError):
-                given = inspect.signature(function).bind(*arguments, **named)
-                given.apply_defaults()
-                plain = [(name, _plain(value)) for name, value in given.arguments.items()]
-                self._note(", ".join(f"{name} = {text}" for name, text in plain if text), local)
-            return function(*arguments, **named)
-
-        return noting
-
-    def _note(self, result: str, local: dict[str, Any]) -> None:
-        if len(self.seen_values) < MAX_SEEN:
-            variables = {name: text for name, value in local.items() if (text := _plain(value))}
-            self.seen_values.append(SeenValue(self.caller.steps(), result, variables))
-
-
-def _plain(value: Any) -> str:
-    """A number, a flag or a player as text, and "" for anything else."""
-    if value is None or isinstance(value, bool | Player):
-        return str(value)
-    if isinstance(value, int | float) and (isinstance(value, float) or abs(value) < 10**30):
-        return value_text(value)
-    return ""
+    def steps(self) -> tuple[Any, ...]:
+        return self.caller.steps()
 
 
 class _Printed(io.TextIOBase):

@@ -36,11 +36,13 @@ class Surroundings(io.TextIOBase):
         self.builtins |= {"input": self._input, "exit": self._exit, "quit": self._exit}
         self.builtins |= {"display": self._print, "breakpoint": _nothing, "help": _nothing}
         self.path = [folder]  # its `sys.path`
+        self.lent: dict[str, Any] = {}  # more built-in names, for the lines that edits add
         self._copies: dict[str, ModuleType] = {}
         self.begin(Fuel(0))
 
     def begin(self, fuel: Fuel, pace: float = QUICK_PACE) -> None:
         self.fuel, self._pace, self.builtins[TICK] = fuel, pace, fuel.tick
+        self.builtins |= self.lent
         self.printed, self._slept, self.used_clock = "", 0.0, False
         self.ended: BaseException | None = None
 

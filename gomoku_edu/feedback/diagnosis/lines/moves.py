@@ -1,0 +1,199 @@
+"""Edits for a board that changes: how a move is made, undone and kept, and how a game ends."""
+
+import ast
+import copy
+from collections.abc import Callable
+from typing import Any
+
+from gomoku_edu.feedback.diagnosis.lines.cells import is_mark
+from gomoku_edu.feedback.diagnosis.lines.expressions import Edits, exchanged, is_printed, is_test
+from gomoku_edu.feedback.diagnosis.lines.program import last_name
+from gomoku_edu.feedback.diagnosis.lines.scope import JUMPS, Scope, names_in, text
+from gomoku_edu.feedback.diagnosis.lines.trials import METER
+
+_COPY = "__import__('copy').deepcopy"
+
+
+def move_edits(scope: Scope) -> Edits:
+    for node in scope.nodes:
+        if isinstance(node, ast.expr) and not is_printed(scope, node):
+            for edits in (_copies, _kept_moves, _slips):
+                yield from edits(scope, node)
+        elif isinstance(node, ast.stmt):
+            for edits in (_undoing, _best_so_far, _late_tests, _missing_endings):
+                yield from edits(scope, node)
+
+
+def _copies(scope: Scope, node: Any) -> Edits:
+    """A board under a second name, or a copy that shares its rows."""
+    parent = scope.parent(node)
+    if not isinstance(parent, ast.Assign) or node is not parent.value:
+        return
+    boards = [text(each) for each in ast.walk(node) if "position" in scope.kind(each)]
+    if not boards or not any("position" in scope.kind(each) for each in parent.targets):
+        return
+    if text(node) == boards[0]:
+        note = f"This line makes no copy: it gives `{boards[0]}` a second name."
+        yield scope.edit(node, f"{_COPY}({text(node)})", 0.8, note=note)
+    elif not scope.callee(node):
+        note = f"What this line makes still shares its parts with `{boards[0]}`."
+        yield scope.edit(node, f"{_COPY}({text(node)})", 0.8, note=note)
+
+
+def _undoing(scope: Scope, node: Any) -> Edits:
+    """A move that stays on the board."""
+    block, loops = scope.block(node), scope.loops(node)
+    later = block[block.index(node) + 1 :]
+    searches = [each for each in later if scope.holds_search(each)]
+    target = node.targets[0] if isinstance(node, ast.Assign) else None
+    writes = isinstance(target, ast.Subscript)
+    if writes and not loops and not scope.holds_search(scope.function.node):
+        for board in names_in(node.targets[0]) & {*scope.positions} & {*scope.function.parameters}:
+            note = f"This line changes `{board}` itself, which the caller goes on using."
+            yield scope.edit(node, [f"{board} = {_COPY}({board})", node], 1.5, note=note)
+    if not (loops and searches):
+        return
+    note = "The move that this line makes is still on the board when the next one is tried."
+    after = later[later.index(searches[-1]) + 1 :]
+    if target and writes:
+        undos = [n for each in after for n in ast.walk(each) if isinstance(n, ast.Assign)]
+        if not any(text(each.targets[0]) == text(target) for each in undos):
+            changes: list[Any] = [(node, [f"_was = {text(target)}", node])]
+            changes.append((searches[-1], [searches[-1], f"{text(target)} = _was"]))
+            yield scope.edits(changes, 2.5, note=note)
+    elif isinstance(node, ast.Expr) and scope.callee(node.value):
+        for board in sorted(names_in(node) & {*scope.positions})[:1]:
+            changes = [(node, [f"{board} = {_COPY}(_was)", node])]
+            yield scope.edits([*changes, (loops[-1], [f"_was = {board}", loops[-1]])], 3, note=note)
+    for undo in (each for each in after if isinstance(each, ast.Assign | ast.Expr)):
+        before = later[: later.index(undo)]
+        jumps = [n for each in before for n in ast.walk(each) if isinstance(n, JUMPS)]
+        if jumps and names_in(undo) & names_in(node) & {*scope.positions}:
+            note = f"When this line leaves the loop, line {undo.lineno} has not yet run."
+            changes = [(jump, [undo, jump]) for jump in jumps]
+            yield scope.edits(changes, 0.8, "misplaced-line", note=note)
+
+
+def _kept_moves(scope: Scope, node: Any) -> Edits:
+    """The child's move where the loop's own belongs."""
+    loops = [each for each in scope.loops(node) if isinstance(each, ast.For)]
+    if not loops or not scope.holds_search(loops[0]):
+        return
+    statement, parent = scope.statement(node), scope.parent(node)
+    moves = [text(each.target) for each in loops[::-1]]
+    if isinstance(getattr(node, "ctx", None), ast.Store):
+        if isinstance(parent, ast.Tuple) and last_name(node) and scope.holds_search(statement):
+            note = f"This line overwrites `{text(node)}` with what the deeper call gave back."
+            yield scope.edit(node, "_unused", 1.5, note=note)
+    elif isinstance(statement, ast.Assign | ast.Return) and statement.value in (node, parent):
+        is_kept = isinstance(node, ast.Name | ast.Subscript) and not scope.holds_search(statement)
+        for move in sorted({*moves, ", ".join(moves)} - {text(node)}) if is_kept else ():
+            yield scope.edit(node, move, 2.2)
+
+
+def _slips(scope: Scope, node: Any) -> Edits:
+    parent = scope.parent(node)
+    if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Sub):
+        yield scope.edits(exchanged(node.left, node.right), 1.8)
+    if scope.board or isinstance(getattr(node, "ctx", None), ast.Store):
+        return
+    own = {each.function.name: each.function for each in scope.others}
+    if (function := own.get(last_name(node))) and not scope.owner(text(node)):
+        if vars(parent).get("func", parent) != node:
+            note = f"This line names `{function.name}`, but does not call it."
+            given = ", ".join(scope.positions[: len(function.parameters)])
+            yield scope.edit(node, f"{text(node)}({given})", 0.5, note=note)
+        elif not function.recursive:
+            for name, each in own.items():
+                if each is not function and len(each.parameters) == len(function.parameters):
+                    yield scope.edit(node, text(node).removesuffix(function.name) + name, 3)
+    is_truth = is_test(scope, node) or isinstance(parent, ast.BoolOp)
+    if is_truth and scope.callee(node) and scope.marks:
+        yield scope.edit(node, f"{text(node)} in ({', '.join(scope.marks[1:])},)", 2.5)
+    match node:  # `a == "X" or "O"`, and `a and b == "X"`
+        case ast.BoolOp(values=[ast.Compare(left, [ast.Eq()]), other]) if not scope.callee(other):
+            yield scope.edit(other, f"{text(left)} == ({text(other)})", 1.5)
+        case ast.BoolOp(values=[*bare, ast.Compare(_, [ast.Eq()], [mark])]):
+            if cells := [each for each in bare if isinstance(each, ast.Subscript)]:
+                yield scope.edits([(n, f"{text(n)} == {text(mark)}") for n in cells], 1.5)
+
+
+def _best_so_far(scope: Scope, node: Any) -> Edits:
+    """A value is compared with the best so far, which then stays as it was."""
+    match node:
+        case ast.If(ast.Compare(left, [ast.Gt() | ast.Lt() | ast.GtE() | ast.LtE()], [right])):
+            for best, value in ((left, right), (right, left)) if scope.loops(node) else ():
+                if last_name(best) and text(best) not in scope.assigned(scope.loops(node)[0]):
+                    note = f"`{text(best)}` stays as it was when this line finds a better value."
+                    changes: list[Any] = [
+                        (node.body[0], [f"{text(best)} = {text(value)}", node.body[0]])
+                    ]
+                    yield scope.edits(changes, 1.5, "best-never-updated", at=node, note=note)
+
+
+def _endings(scope: Scope, node: Any) -> bool:
+    """Is it an `if` that returns at once?"""
+    return isinstance(node, ast.If) and isinstance(node.body[-1], ast.Return)
+
+
+def _late_tests(scope: Scope, node: Any) -> Edits:
+    """A full board, or the depth, is tested before the winner is."""
+    if not _endings(scope, node):
+        return
+    block, branch, tests = scope.block(node), node, []
+    while len(branch.orelse) == 1 and isinstance(branch := branch.orelse[0], ast.If):
+        tests.append(f"not ({text(branch.test)})")
+        note = f"This test comes before the one on line {branch.lineno}, and the order matters."
+        new = " and ".join([f"({text(node.test)})", *tests])
+        yield scope.edit(node.test, new, 1.9, "misplaced-line", note=note)
+    for last in block[block.index(node) + 2 :] if not node.orelse else ():
+        if isinstance(last, JUMPS) or scope.holds_search(last):
+            break
+        note = f"This test comes before line {last.lineno}, and the order matters."
+        yield scope.edits([(node, []), (last, [last, node])], 1.9, "misplaced-line", note=note)
+
+
+def _missing_endings(scope: Scope, node: Any) -> Edits:
+    """There is no test for a draw, or none for the other player's win."""
+    if not (_endings(scope, node) and scope.marks) or scope.loops(node) or scope.board:
+        return
+    if scope.holds_search(node.test) or any(map(scope.holds_search, node.body)):
+        return
+    for board in scope.positions[:1]:
+        full = f"{METER}.is_full({board})"
+        note = "The tests for the end of the game, here, miss a full board with no winner."
+        draw = _rewritten(scope, node.body[-1], lambda n: "0" if scope.number(n) else None)
+        for new in (f"if {full}: {draw}", f"if {full}: return True"):
+            last = _last_branch(scope, node)
+            yield scope.edits([(last, [last, new])], 2.6, "game-over-missed", at=node, note=note)
+        yield scope.edit(node.test, f"({text(node.test)}) or {full}", 2.7, "game-over-missed", note)
+    marks = [each for each in ast.walk(node.test) if is_mark(scope, each)]
+    for other in scope.marks[1:] if len(marks) == 1 else ():
+        test = _rewritten(scope, node.test, {marks[0]: other}.get)
+        loss = _rewritten(scope, node.body[-1], lambda n: scope.number(n) and f"-({text(n)})")
+        note = "The tests for the end of the game, here, miss one player's win."
+        yield scope.edit(node, [f"if {test}: {loss}", node], 2.8, "game-over-missed", note)
+
+
+def _last_branch(scope: Scope, node: Any) -> Any:
+    """The `if` that an `elif` belongs to."""
+    while isinstance(parent := scope.parent(node), ast.If) and parent.orelse == [node]:
+        node = parent
+    return node
+
+
+def _rewritten(scope: Scope, node: Any, new_text: Callable[[Any], Any]) -> str:
+    """Its source, with other text for the outermost parts that are given some."""
+
+    def rebuilt(part: Any) -> Any:
+        if isinstance(part, list):
+            return [rebuilt(each) for each in part]
+        if not isinstance(part, ast.expr | ast.stmt):
+            return part
+        if new := new_text(part):
+            return ast.Name(f"({new})")
+        twin = copy.copy(part)
+        vars(twin).update({slot: rebuilt(value) for slot, value in ast.iter_fields(part)})
+        return twin
+
+    return text(rebuilt(node))

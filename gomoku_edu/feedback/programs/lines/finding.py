@@ -1,0 +1,112 @@
+"""From the edits that mend a program to the function and the line that we may name."""
+
+import ast
+import re
+import time
+
+from gomoku_edu.feedback.checks.cases import CodeLine
+from gomoku_edu.feedback.diagnosis.lines.program import Edit, EditableFunction, last_name
+from gomoku_edu.feedback.diagnosis.lines.scope import is_store
+from gomoku_edu.feedback.programs.lines.copies import TABLE, functions_of
+from gomoku_edu.feedback.programs.lines.mending import Mending
+from gomoku_edu.feedback.programs.lines.telling import what_it_did
+from gomoku_edu.feedback.programs.loading.loaded import Loaded
+from gomoku_edu.feedback.programs.questions import Judged, Progress, Question
+from gomoku_edu.feedback.programs.verdict import Verdict
+
+# An edit in a search proves these, and their advice holds for any way of keeping a board.
+_PROVED = {
+    "alpha-beta-swapped", "arguments-swapped", "best-never-updated", "best-starts-at-wrong-end",
+    "best-starts-at-zero", "bound-stored-as-exact", "changed-in-loop", "misplaced-line",
+    "return-inside-loop", "returns-none", "shared-best", "shared-window", "value-and-move-mixed",
+    "value-not-negated", "value-thrown-away", "wrong-bound-update", "wrong-cutoff-test",
+    "zero-is-false",
+}  # fmt: skip
+# After any other error, the line to change is often far from the one that raised it.
+_ITS_OWN_FAULT = re.compile(
+    r"NameError|AttributeError: (?!'NoneType')|TypeError: .*(positional|keyword) argument"
+)
+
+
+def find_line(loaded: Loaded, judged: Judged, seconds: float) -> Progress:
+    """Fill in the verdict's `function`, `line` and `did`, as far as the evidence goes."""
+    verdict, until = judged.verdict, time.time() + seconds
+    if not judged.wrong or _blame_the_crash(loaded, judged):
+        return
+    search = Mending(loaded, _about_the_part(judged), until)
+    yield from search.run()
+    if edit := _culprit(search):
+        if function := _definition(search, edit.function):
+            is_another = verdict.function and verdict.function.function != function.function
+            verdict.function, verdict.alone = function, None if is_another else verdict.alone
+        verdict.line = CodeLine(edit.function.file, edit.line, edit.function.name)
+        verdict.did = what_it_did(search, edit, judged.wrong[0])
+        searches = search.scopes[edit.function].holds_search(edit.function.node)
+        if searches and edit.mistake in _PROVED:
+            verdict.mistake = verdict.mistake or edit.mistake
+    elif not verdict.function:
+        _name_the_function(search, verdict)
+
+
+def _blame_the_crash(loaded: Loaded, judged: Judged) -> bool:
+    """A misspelt name needs no edit to find it, and any edit that helped would only hide it."""
+    verdict, first = judged.verdict, judged.wrong[0]
+    example = verdict.alone or verdict.failure
+    if not (example and example.frames):
+        return False
+    error = loaded.run(first.text, 2 * first.cost + 1000).error
+    if not _ITS_OWN_FAULT.match(f"{type(error).__name__}: {error}"):
+        return False
+    verdict.line = example.frames[-1]
+    return True
+
+
+def _about_the_part(judged: Judged) -> Judged:
+    """A part that is wrong alone is to be mended alone, whatever else is wrong."""
+
+    def calls_it(question: Question) -> bool:
+        call = ast.parse(question.text).body[-1]
+        return any(last_name(node) == name for node in ast.walk(call))
+
+    name = judged.verdict.function and judged.verdict.function.function
+    if not (name and calls_it(judged.wrong[0])):
+        return judged
+    kinds = judged.wrong, judged.right, judged.fresh
+    return Judged(judged.verdict, *(list(filter(calls_it, each)) for each in kinds))
+
+
+def _culprit(search: Mending) -> Edit | None:
+    """The likeliest cure, if none elsewhere is nearly as likely, or can have been missed."""
+    if search.kept or not search.cures:
+        return None
+    best, *others = search.cures
+    rivals = [each for each in (*others, *search.untried) if best.competes_with(each)]
+    return best if all(_is_the_same_slip(search, best, each) for each in rivals) else None
+
+
+def _is_the_same_slip(search: Mending, one: Edit, other: Edit) -> bool:
+    """A line that is missing could go in several places, and a test goes with its one line."""
+    if one.function is not other.function:
+        return False
+    ifs = [node for node in search.scopes[one.function].nodes if isinstance(node, ast.If)]
+    pairs = [{each.lineno, each.body[0].lineno} for each in ifs if len(each.body) == 1]
+    is_a_pair = any(pair & one.lines() and pair & other.lines() for pair in pairs)
+    return one.overlaps(other) or is_a_pair or one.note == other.note != ""
+
+
+def _name_the_function(search: Mending, verdict: Verdict) -> None:
+    if mends := search.cures or search.evasions:
+        edits = [*mends, *(edit for each in search.kept for edit in each)]
+        places = {_definition(search, each) for each in functions_of(edits)}
+        if len(places) == 1 and not search.untried:
+            verdict.function = places.pop()
+
+
+def _definition(search: Mending, function: EditableFunction) -> CodeLine | None:
+    """Its `def`. A table belongs to the one function that reads it."""
+    if function.name == TABLE:
+        names = {last_name(node) for node in function.walk() if is_store(node)}
+        readers = [f for f, s in search.scopes.items() if names & set(map(last_name, s.nodes))]
+        readers.remove(function)
+        return _definition(search, readers[0]) if len(readers) == 1 else None
+    return CodeLine(function.file, function.node.lineno, function.name)
