@@ -5,6 +5,7 @@ from itertools import islice
 
 from gomoku_edu.feedback.checks.calling import explain_error
 from gomoku_edu.feedback.programs.last_call import endings
+from gomoku_edu.feedback.programs.lines.finding import find_line
 from gomoku_edu.feedback.programs.loading.calls import ExampleCall, example_calls, suggestion
 from gomoku_edu.feedback.programs.loading.loaded import Answer, Loaded
 from gomoku_edu.feedback.programs.loading.searches import has_search
@@ -17,6 +18,7 @@ from gomoku_edu.feedback.programs.verdict import Example, Untestable, Verdict
 from gomoku_edu.running.confinement import confine
 
 FUEL = 60_000  # enough to tell which call of an example is the search
+LINE_SECONDS = 35
 MOST_CALLS = 3  # of those that were found, are tried
 
 
@@ -56,8 +58,8 @@ def _examine(program: Program, call: str, seed: str) -> Iterator[str | Verdict]:
     judged = results[0] if results[-1].verdict.obstacle else results[-1]
     verdict = judged.verdict
     yield verdict
-    if verdict.failure and verdict.failure.frames and verdict.mistake != "endless-recursion":
-        verdict.line = verdict.line or verdict.failure.frames[-1]
+    yield from find_line(loaded, judged, LINE_SECONDS)
+    yield verdict
     if not verdict.obstacle:
         yield "Tracing its search"
         show_steps(program, verdict)

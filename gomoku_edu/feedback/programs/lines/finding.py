@@ -8,7 +8,7 @@ from gomoku_edu.feedback.checks.cases import CodeLine
 from gomoku_edu.feedback.diagnosis.lines.program import Edit, EditableFunction, last_name
 from gomoku_edu.feedback.diagnosis.lines.scope import is_store
 from gomoku_edu.feedback.programs.lines.copies import TABLE, functions_of
-from gomoku_edu.feedback.programs.lines.mending import Mending
+from gomoku_edu.feedback.programs.lines.mending import TO_PROVE, Mending
 from gomoku_edu.feedback.programs.lines.telling import what_it_did
 from gomoku_edu.feedback.programs.loading.loaded import Loaded
 from gomoku_edu.feedback.programs.questions import Judged, Progress, Question
@@ -31,7 +31,7 @@ _ITS_OWN_FAULT = re.compile(
 def find_line(loaded: Loaded, judged: Judged, seconds: float) -> Progress:
     """Fill in the verdict's `function`, `line` and `did`, as far as the evidence goes."""
     verdict, until = judged.verdict, time.time() + seconds
-    if not judged.wrong or _blame_the_crash(loaded, judged):
+    if _blame_the_crash(loaded, verdict) or not judged.wrong:
         return
     search = Mending(loaded, _about_the_part(judged), until)
     yield from search.run()
@@ -48,13 +48,12 @@ def find_line(loaded: Loaded, judged: Judged, seconds: float) -> Progress:
         _name_the_function(search, verdict)
 
 
-def _blame_the_crash(loaded: Loaded, judged: Judged) -> bool:
+def _blame_the_crash(loaded: Loaded, verdict: Verdict) -> bool:
     """A misspelt name needs no edit to find it, and any edit that helped would only hide it."""
-    verdict, first = judged.verdict, judged.wrong[0]
     example = verdict.alone or verdict.failure
     if not (example and example.frames):
         return False
-    error = loaded.run(first.text, 2 * first.cost + 1000).error
+    error = loaded.run(example.call, TO_PROVE).error
     if not _ITS_OWN_FAULT.match(f"{type(error).__name__}: {error}"):
         return False
     verdict.line = example.frames[-1]
