@@ -40,7 +40,7 @@ def example_calls(loaded: Loaded) -> Iterator[ExampleCall]:
     """Calls that reach the search, best first. Those that do so only by luck are left out."""
     found: set[str] = set()
     for text in _seen(loaded):
-        if text not in found and _reaches_search(loaded, text, may_crash=True):
+        if text not in found and _reaches_search(loaded, text, was_seen=True):
             found.add(text)
             yield ExampleCall(text, seen=True)
     ways = _ways_in(loaded.program)
@@ -56,7 +56,7 @@ def example_calls(loaded: Loaded) -> Iterator[ExampleCall]:
             found.add(text)
             yield ExampleCall(text, seen=False)
     if ways and not found:  # on the program's own empty board, it may just play in the centre
-        own = (text for text in guesser.calls(ways[0]) if not re.search(r"[\[{]|'.{9}'", text))
+        own = (text for text in guesser.calls(ways[0]) if not re.search(r"[\[{]|'(.)\1{8}'", text))
         working = (text for text in own if _answers(loaded.run(text, FUEL)))
         yield from (ExampleCall(text, seen=False) for text in islice(working, 1))
 
@@ -158,7 +158,7 @@ class _Spy:
         return [moments[it] for it in ordered if it.can_be_called and it.file not in games]
 
 
-def _reaches_search(loaded: Loaded, text: str, may_crash: bool = False) -> bool:
+def _reaches_search(loaded: Loaded, text: str, was_seen: bool = False) -> bool:
     reached: list[FrameType] = []
 
     def stop(frame: FrameType) -> None:
@@ -178,6 +178,10 @@ def _reaches_search(loaded: Loaded, text: str, may_crash: bool = False) -> bool:
     if answer.obstacle:
         return False
     if isinstance(answer.error, Exception):
-        return may_crash and functions_of(loaded.program).crashed_in_search(answer.error)
-    seeds = range(SEEDS if answer.used_luck else 1)
-    return all(loaded.run(text, FUEL, seed, watched) and len(reached) > seed for seed in seeds)
+        return was_seen and functions_of(loaded.program).crashed_in_search(answer.error)
+    fuel = 20 * FUEL if was_seen else FUEL  # a root may first sort its moves on a large board
+    for seed in range(SEEDS if answer.used_luck else 1):
+        loaded.run(text, fuel, seed, watched, true_clock=True)
+        if len(reached) <= seed:
+            return False
+    return True

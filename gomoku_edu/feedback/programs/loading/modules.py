@@ -30,7 +30,12 @@ from gomoku_edu.feedback.programs.loading.stand_ins import (
     library,
     screens,
 )
-from gomoku_edu.feedback.programs.loading.surroundings import CutShort, Surroundings, swap_streams
+from gomoku_edu.feedback.programs.loading.surroundings import (
+    TRUE_PACE,
+    CutShort,
+    Surroundings,
+    swap_streams,
+)
 from gomoku_edu.feedback.programs.loading.user import FEW_ANSWERS, User
 from gomoku_edu.feedback.programs.verdict import Untestable
 from gomoku_edu.running.interrupts import Stopped
@@ -175,7 +180,7 @@ class Modules:
         outer, tick = dict(vars(around)), around.builtins[TICK]
         user = User(self.program, self.seed, what.node.lineno, lambda: around.end(CutShort()))
         screens.append(screen := Screen(user, self._screen.handlers, self._screen.timers))
-        around.begin(Fuel(FUEL))
+        around.begin(Fuel(FUEL), TRUE_PACE)
         try:
             sys.setprofile(self.watcher(self._cut_search) if watched else None)
             exec(what.code, names)

@@ -185,6 +185,8 @@ def _as_a_widget(options: dict[Any, Any], name: str, given: Any, named: dict[str
         return options.update(*(it for it in given if type(it) is dict), **named)
     if name == "cget":
         return options.get(given[0], "normal" if given[0] == "state" else "")
+    if name == "invoke" and "command" in options:
+        return options["command"]()
     if name == "colored":
         return given[0]
     if name.startswith("set") and len(given) == 1 and "_" not in name:

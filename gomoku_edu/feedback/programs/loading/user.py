@@ -15,7 +15,8 @@ PATIENCE = 40  # the keys and clicks that one statement is given
 FEW_ANSWERS = 4  # a statement that takes more is a game, and not a question before it
 CAREFUL_USERS = 8  # later ones may type anything, as no sensible answer was enough
 MOST_DRAWN = 5000
-_STRONG = re.compile(r"(?i)hard|imposs|unbeat|expert|mini?.?max|alpha|perfect|\bai\b|comp")
+_STRONG = re.compile(r"(?i)hard|imposs|unbeat|expert|mini?.?max|alpha|perfect")
+_MACHINE = re.compile(r"(?i)\b(ai|bot|cpu)\b|comp|single")
 _LEAVING = re.compile("(?i)q|quit|exit")
 
 
@@ -57,6 +58,7 @@ class User:
         question, self.has_read = f"{self.has_read[-300:]}{prompt}", ""
         menu = re.findall(r"(\d)\W+([A-Za-z][^\d\n]*)", question) + [(it, it) for it in expected]
         strong = [key for key, meaning in menu if _STRONG.search(meaning)]
+        strong = strong or [key for key, meaning in menu if _MACHINE.search(meaning)][:1]
         offered = re.findall(r"\b(?:\d|[XO]|\w+(?=/)|(?<=/)\w+)\b", str(prompt) or question)
         offered += ["X", "O"] * bool(re.search("(?i)mark|symbol|letter", str(prompt)))
         sensible = [*expected, *expected, *offered, *10 * strong, *20 * strong[-1:]]
