@@ -95,12 +95,12 @@ def _chooses(function: Function, others: list[Function]) -> bool:
 def _seen(loaded: Loaded) -> Iterator[str]:
     for program in _games(loaded.program):
         with suppress(Untestable):
-            games = rehearsals(program, program.file, lambda game: _Spy(game, loaded))
+            games = rehearsals(program, lambda game: _Spy(game, loaded))
             for spy in islice((game.spy for game in games if game.spy.path()), 3):
                 for moment in spy.path():
                     again = Modules(program, spy.game.seed, {}, metered=True, is_rehearsal=True)
                     second = _Spy(again, loaded, moment)
-                    again.start(program.file)
+                    again.start()
                     yield from filter(None, [second.text])
 
 

@@ -16,7 +16,7 @@ MOST = 150  # guesses for one function
 FUEL = 20_000
 _BLANKS = ["' '", "''", "None", "0", "'_'", "'-'", "'.'", "'*'", "'0'", "-1"]
 _DEPTH = "<depth>"  # it is filled in once the size of the board is known
-_PLAYER = "play|turn|mark|sym|piece|token|letter|colou?r|side|sign|^ai|comp|hum|opp|^me$|mine$|their|bot"
+_PLAYER = "play|turn|mark|sym|piece|tok|lett|colo|side|sign|^ai|comp|hum|opp|^me$|mine$|their|bot"
 _BOARD = "board|state|grid|pos|node|game|tab|cell|field|^b$"
 
 

@@ -118,8 +118,9 @@ class Modules:
         self._displaced.setdefault(name, sys.modules.get(name))
         sys.modules[name] = module
 
-    def start(self, file: str) -> dict[str, Any]:
-        """Run this file as `python file` would."""
+    def start(self) -> dict[str, Any]:
+        """Run the program as `python game.py` would."""
+        file = self.program.file
         with self.running(self.seed), warnings.catch_warnings(action="ignore"):
             module = self._load(Path(file), "__main__")
         self._by_path[Path(file)] = module  # until now, an import of it made a second copy
@@ -199,7 +200,7 @@ class Modules:
             around.builtins[TICK] = tick
 
     def watcher(self, found: Callable[[FrameType], object]) -> Callable[..., None]:
-        """A profiler that gives `found` the first frame of a search that really calls itself."""
+        """A profiler that gives `found` the frame of a search, once that is surely under way."""
         functions = functions_of(self.program)
 
         def watch(frame: FrameType, event: str, _: object) -> None:
@@ -211,6 +212,10 @@ class Modules:
                     outer = outer.f_back
                 if outer:
                     found(outer)
+                elif function.is_search and function.calls_itself and frame.f_back:
+                    root = functions.of(frame.f_back.f_code)  # at depth 1, only a root calls it
+                    if root and not root.plays_on and function.name in root.calls_in_loops:
+                        found(frame)
 
         return watch
 

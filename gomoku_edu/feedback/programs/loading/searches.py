@@ -3,13 +3,12 @@
 import ast
 import traceback
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from types import CodeType
 
 from gomoku_edu.feedback.programs.loading.source import Program, parsed
 
 _LOOPS = ast.For, ast.While, ast.ListComp, ast.GeneratorExp, ast.DictComp, ast.SetComp, ast.Lambda
-_ASKING = {"input", "mainloop", "MOUSEBUTTONDOWN"}
 
 
 @dataclass(eq=False)
@@ -27,9 +26,10 @@ class Function:
     def name(self) -> str:
         return self.node.name
 
-    @property
+    @cached_property
     def asks(self) -> bool:
-        return bool(self.names & _ASKING)
+        called = {name_of(it.func) for it in ast.walk(self.node) if isinstance(it, ast.Call)}
+        return bool(called & {"input", "mainloop"}) or "MOUSEBUTTONDOWN" in self.names
 
     @property
     def can_be_called(self) -> bool:
@@ -51,8 +51,18 @@ class Function:
         names = [it for it in nodes if isinstance(it, ast.Name)]
         own = {it.id for it in names if isinstance(it.ctx, ast.Store)}
         own |= {it.arg for it in nodes if isinstance(it, ast.arg)}
-        declared = {name for it in nodes if isinstance(it, ast.Global) for name in it.names}
-        return {it.id for it in names} - own | declared
+        return {it.id for it in names} - own | self.declared
+
+    @property
+    def declared(self) -> set[str]:
+        lines = (it for it in ast.walk(self.node) if isinstance(it, ast.Global))
+        return {name for line in lines for name in line.names}
+
+    @cached_property
+    def calls_itself(self) -> bool:
+        """Surely, and not just another object's method of the same name."""
+        called = {ast.unparse(it.func) for it in ast.walk(self.node) if isinstance(it, ast.Call)}
+        return f"{'self.' * bool(self.owner)}{self.name}" in called
 
     @property
     def plays_on(self) -> bool:
@@ -133,7 +143,10 @@ def _calls(tree: ast.AST) -> list[str]:
                 found += 2 * [name_of(it) for it in [*node.args, *(k.value for k in node.keywords)]]
         elif isinstance(node, ast.IfExp):
             found += 2 * [name_of(node.body), name_of(node.orelse)]
-    return found
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Assign) and name_of(node.targets[0]) in found:
+            found += 2 * [name_of(node.value)]
+    return [name for name in found if name]
 
 
 def _branches(circle: list[Function]) -> bool:

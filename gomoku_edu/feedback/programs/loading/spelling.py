@@ -5,6 +5,7 @@ import inspect
 import math
 import re
 import sys
+from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 from types import FrameType, FunctionType, MethodType
@@ -27,7 +28,8 @@ class Unspellable(Exception):
 
 def arguments_of(frame: FrameType) -> Arguments:
     code = frame.f_code
-    return {name: frame.f_locals[name] for name in code.co_varnames[: code.co_argcount]}
+    names = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
+    return {name: frame.f_locals[name] for name in names}
 
 
 class Speller:
@@ -57,11 +59,11 @@ class Speller:
             name = self._imported(
                 function.file, function.owner or name, name * bool(function.owner)
             )
-        call = f"{name}({self._listed(given)})"
+        call = f"{name}({self._listed(given, [it.arg for it in function.node.args.kwonlyargs])})"
         return "\n".join([*self._lines, call])
 
-    def _listed(self, given: Arguments) -> str:
-        return ", ".join(map(self._spelt, given.values()))
+    def _listed(self, given: Arguments, named: Collection[str] = ()) -> str:
+        return ", ".join(f"{k}=" * (k in named) + self._spelt(it) for k, it in given.items())
 
     def _now(self, expression: str) -> Any:
         """Its value in the loaded copy, after the lines so far."""
@@ -83,7 +85,8 @@ class Speller:
         return Path(file).stem if name == "__main__" else str(name)
 
     def _set_global(self, file: str, name: str, value: Any) -> None:
-        if callable(value) and not self._is_theirs(value) or inspect.ismodule(value):
+        is_data = self._is_theirs(value) or (type(value) is StandIn and "value" in value.options)
+        if (callable(value) and not is_data) or inspect.ismodule(value):
             return
         if file != self._loaded.program.file:
             name = f"{self._module(file)}.{name}"
@@ -112,17 +115,14 @@ class Speller:
             for number, part in enumerate(value):
                 self._set(f"{place}[{number}]", part, old[number])
         elif isinstance(value, StandIn) and isinstance(old, StandIn):
-            for key in ("text", "value"):
-                if type(now := value.options.get(key)) in (str, int) and now != old.options.get(
-                    key
-                ):
-                    self._add(
-                        f"{place}.set({now!r})" if key == "value" else f"{place}['text'] = {now!r}"
-                    )
+            for key, form in ("text", "{}['text'] = {!r}"), ("value", "{}.set({!r})"):
+                now = value.options.get(key)
+                if type(now) in (str, int) and now != old.options.get(key):
+                    self._add(form.format(place, now))
         else:
             if type(old) is not type(value) or _as_text(old) != _as_text(value):
                 self._add(f"{place} = {self._spelt(value)}")
-            if _is_grid(value) and type(value) not in (str, tuple):
+            if _is_grid(value) and type(value) is not tuple:
                 self._names.setdefault(id(value), place)
 
     def _is_theirs(self, value: Any) -> bool:
@@ -189,10 +189,9 @@ class Speller:
         if id(value) not in self._begun:  # else its constructor's own arguments lead back to it
             self._begun.add(id(value))
             given = self._made.get(id(value), _attributes(value) if _is_dataclass(value) else {})
+            given = {name: it for name, it in given.items() if it is not value}
             with suppress(Unspellable):
-                making = (
-                    f"{kind}({self._listed({k: v for k, v in given.items() if v is not value})})"
-                )
+                making = f"{kind}({self._listed(given)})"
         if id(value) in self._names:
             return self._names[id(value)]
         if not making or self._now(making) is _UNSET:  # it may ask questions, or play the game
@@ -219,20 +218,13 @@ def _is_dataclass(thing: Any) -> bool:
 
 
 def _is_grid(value: Any) -> bool:
-    return (
-        type(value).__name__ in ("list", "dict", "set", "ndarray", "str", "tuple")
-        and len(value) > 2
-    )
+    return type(value).__name__ in ("list", "dict", "set", "ndarray", "tuple") and len(value) > 2
 
 
 def _holds_objects(value: Any) -> bool:
-    if type(value) is not list or not value:
-        return False
-    return (
-        _holds_objects(value[0])
-        or hasattr(value[0], "__dict__")
-        and not isinstance(value[0], enum.Enum)
-    )
+    first = value[0] if type(value) is list and value else None
+    is_object = hasattr(first, "__dict__") and not isinstance(first, enum.Enum)
+    return is_object or (first is not None and _holds_objects(first))
 
 
 def _as_text(value: Any) -> str:

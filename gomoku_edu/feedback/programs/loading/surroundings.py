@@ -35,6 +35,8 @@ class Surroundings(io.TextIOBase):
         self.builtins = {**vars(builtins), "__import__": importer, "print": self._print}
         self.builtins |= {"input": self._input, "exit": self._exit, "quit": self._exit}
         self.builtins |= {"display": self._print, "breakpoint": _nothing, "help": _nothing}
+        # In a browser, each of the guest's answers has a confinement, and an `open`, of its own.
+        self.builtins["open"] = lambda *given, **named: vars(builtins)["open"](*given, **named)
         self.path = [folder]  # its `sys.path`
         self.lent: dict[str, Any] = {}  # more built-in names, for the lines that edits add
         self._copies: dict[str, ModuleType] = {}
@@ -58,7 +60,8 @@ class Surroundings(io.TextIOBase):
             if not (changes := self._changes(module)):
                 return module
             copy = self._copies[name] = ModuleType(name)
-            vars(copy).update({**vars(module), **changes})
+            public = getattr(module, "__all__", [it for it in dir(module) if it[0] != "_"])
+            vars(copy).update(changes, __all__=public, __getattr__=partial(getattr, module))
         return self._copies[name]
 
     def _changes(self, module: Any) -> dict[str, Any]:

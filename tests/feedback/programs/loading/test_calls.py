@@ -126,6 +126,11 @@ def test_a_crash_in_the_games_own_search_is_kept_but_not_one_under_a_guess():
     assert list(example_calls(load(search=crashing))) == []
 
 
+def test_a_search_of_one_ply_is_seen_too():
+    shallow = SEARCH.replace("    scores = []\n", "    return 0\n    scores = []\n")
+    assert first_call(load(f"choose({LATE}, 'O')", search=shallow))[0].seen
+
+
 def test_with_no_game_a_call_is_guessed():
     assert next(example_calls(load())) in [(f"choose({[' '] * 9}, '{it}')", False) for it in "XO"]
 
@@ -150,6 +155,10 @@ def test_a_guess_gets_past_an_opening_book():
             " def high(self, s, a=0): return max(self.low(c) for c in s)\n"
             " def low(self, s): return min(map(self.high, s))\n",
             "AI(...).high(s)",
+        ),
+        (
+            "def go(s, input):\n step = go\n for c in s:\n  input = max(input, step(c, 0))\n",
+            "go(s, input)",
         ),
         ("def ask():\n while int(input()) > 9:\n  return ask()\n", ""),
         ("def draw(b):\n n = roll()\n return draw(b) if b[n] > 0 else n\n", ""),

@@ -2,6 +2,7 @@ import ast
 import builtins
 import sys
 import time
+from contextlib import ExitStack, contextmanager
 
 import pytest
 from game_loops import FUEL, SEARCH, WIN_AT_2, load, load_files, result
@@ -11,6 +12,8 @@ from gomoku_edu.feedback.programs.loading.loaded import Loaded
 from gomoku_edu.feedback.programs.loading.modules import compiled
 from gomoku_edu.feedback.programs.loading.source import PASTED
 from gomoku_edu.feedback.programs.verdict import Untestable
+from gomoku_edu.running import serving
+from gomoku_edu.running.confinement import confine
 from gomoku_edu.running.interrupts import Stopped
 
 GAMES = {
@@ -179,7 +182,7 @@ def test_calls_that_do_not_end_well():
         ("BEST = choose([' '] * 9, 'X')", "BEST", "needs `BEST`"),
         ("def start():\n global size\n size = 3", "size", "needs `size`"),
         ("for line in open('no such file'): LINES.append(line)", WIN_AT_2, "needs `LINES`"),
-        ("known = {}\nknown.update(best=choose([' '] * 9, 'X'))", "known['best']", "top level"),
+        ("known = {}\nknown.update(best=choose([' '] * 9, 'X'))", "known['best']", "top-level"),
     ],
 )
 def test_what_differs_from_the_students_own_run_is_an_obstacle(game, call, words):
@@ -187,7 +190,7 @@ def test_what_differs_from_the_students_own_run_is_an_obstacle(game, call, words
 
 
 def test_the_students_own_slips_are_no_obstacle():
-    loaded = load("import pygame\npygame.init()\ndef f(): return bord")
+    loaded = load("import pygame\npygame.init()\ndef f(): return bord\nprint(bord)")
     assert [loaded.run(it, FUEL).obstacle for it in ("f()", "choose([], 'X')")] == ["", ""]
 
 
@@ -270,3 +273,31 @@ def test_an_edited_copy_lives_beside_the_first():
     edit = with_ticks(ast.parse(SEARCH.replace("max(scores, key", "min(scores, key")).body[2])
     second = Loaded(first.program, {(PASTED, 2): compiled(edit, PASTED)})
     assert [result(it, WIN_AT_2) for it in (first, second, first)] == [2, 8, 2]
+
+
+@contextmanager
+def one_answer():
+    with ExitStack() as cleanup:
+        serving.cleanups.append(cleanup)
+        cleanup.callback(serving.cleanups.pop)
+        confine()
+        yield
+
+
+def test_it_is_confined_in_a_later_answer_too(tmp_path):
+    (log := tmp_path / "log.txt").write_text("mine")
+    with one_answer():
+        loaded = load(f"""
+            import os
+            def note():
+                with open({str(log)!r}, "w") as file:
+                    file.write("move")
+                os.remove({str(log)!r})
+            def link():
+                try: os.link({str(log)!r}, {str(tmp_path / "twin")!r})
+                except OSError: pass
+        """)
+    with one_answer():
+        answers = [loaded.run(it, FUEL) for it in ("note()", "link()")]
+    assert [(it.error, bool(it.obstacle)) for it in answers] == [(None, False), (None, True)]
+    assert (log.read_text(), list(tmp_path.iterdir())) == ("mine", [log])
