@@ -79,7 +79,8 @@ class Report:
             return None
         from gomoku_edu.widgets.explorer.widget import explore
 
-        return explore(self._search, at=self._trees.your_node if self._trees else self._step)
+        at = self._trees.your_node if self._trees else self._verdict.trace_step
+        return explore(self._search, at=at)
 
     def save_html(self, path: FilePath, *, overwrite: bool = False) -> Path:
         """Write the report as one web page, which needs no kernel and no network."""
@@ -96,13 +97,6 @@ class Report:
             return Trace.from_json(self._verdict.trace)
         return self._trees.yours if self._trees else None
 
-    @property
-    def _step(self) -> int:
-        """Where a program's search opens. With no wrong step, a failure shows at the end."""
-        if self._verdict.trace_step is not None:
-            return self._verdict.trace_step
-        return self._search.steps - 1 if self._search and not self.passed else 0
-
     @cached_property
     def _trees(self) -> "Trees | None":
         """Tracing takes a second process, so it waits until someone wants to look."""
@@ -116,7 +110,7 @@ class Report:
         from gomoku_edu.feedback.diagnosis.page import page, program_page
 
         if not self._checked:
-            return program_page(self._words, self._search, self._step)
+            return program_page(self._words, self._search, self._verdict.trace_step or 0)
         try:
             return page(self._checked, self._words, None if self.passed else self._trees)
         except Exception as error:  # as with no Graphviz: the rest of the report still helps
