@@ -131,12 +131,14 @@ def listing(place: CodeLine, read: Reader = linecache.getlines, marked: bool = T
     first, last = max(place.line - 2, 1), place.line + 2
     if definition := definition_in("\n".join(lines), place.line):
         first, last = min(definition.lineno, place.line), definition.end_lineno or 0
-    first = max(first, min(place.line - MAX_LISTED // 2, last - MAX_LISTED + 1))
-    end = min(last, first + MAX_LISTED - 1)
+    most = MAX_LISTED if marked else 2 * MAX_LISTED  # with no mark, any line may be the one
+    first = max(first, min(place.line - most // 2, last - most + 1))
+    end = min(last, first + most - 1)
     shown = dedent("\n".join(line[:200].expandtabs(4) for line in lines[first - 1 : end]))
     numbered = enumerate(shown.rstrip().split("\n") if shown else (), first)
     listed = [ListedLine(n, text, marked and n == place.line) for n, text in numbered]
-    return Part(f"Your code ({place_of(place)})", "listing", listed)
+    where = place_of(place, "" if marked else f"lines {first} to {end}")
+    return Part(f"Your code ({where})", "listing", listed)
 
 
 def is_cell(file: str) -> bool:
@@ -145,11 +147,10 @@ def is_cell(file: str) -> bool:
     return file.startswith("<") or (path.stem.isdigit() and "kernel" in path.parent.name)
 
 
-def place_of(frame: CodeLine) -> str:
+def place_of(frame: CodeLine, lines: str = "") -> str:
     name = "" if frame.function in ("", "<module>") else f"{frame.function}, "
-    return f"{name}line {frame.line}" + (
-        "" if is_cell(frame.file) else f" of {PurePath(frame.file).name}"
-    )
+    file = "" if is_cell(frame.file) else f" of {PurePath(frame.file).name}"
+    return name + (lines or f"line {frame.line}") + file
 
 
 def _working(checked: CheckResult, case: Case) -> str:

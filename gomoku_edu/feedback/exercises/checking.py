@@ -8,9 +8,9 @@ from typing import Any
 
 from gomoku_edu.feedback.checks.judge import is_stub
 from gomoku_edu.feedback.diagnosis.mistakes import MISTAKES
+from gomoku_edu.feedback.diagnosis.plain_words import in_plain_words
 from gomoku_edu.feedback.diagnosis.report import Report
 from gomoku_edu.feedback.exercises import reading
-from gomoku_edu.feedback.exercises.plain_words import in_plain_words
 from gomoku_edu.feedback.exercises.verdict import NotAttempted, Verdict, Wrong
 
 Check = Callable[[Any], str | Report]

@@ -14,8 +14,8 @@ from gomoku_edu.feedback.checks.cases import Attempt, Case
 from gomoku_edu.feedback.checks.judge import name_of
 from gomoku_edu.feedback.checks.process import Runner
 from gomoku_edu.feedback.diagnosis.mistakes import MISTAKES
+from gomoku_edu.feedback.diagnosis.plain_words import in_plain_words
 from gomoku_edu.feedback.diagnosis.wording import source_lines
-from gomoku_edu.feedback.exercises.plain_words import in_plain_words
 from gomoku_edu.feedback.exercises.verdict import NotAttempted, Wrong
 from gomoku_edu.feedback.functions import SECONDS, time_limit
 from gomoku_edu.running.packing import pack

@@ -21,9 +21,10 @@ from gomoku_edu.running.guest import Clock, Halted, Room, start
 
 EXAMINER = "gomoku_edu.feedback.programs.examiner:Examiner"
 SECONDS = 50.0
+SILENCE = 0.4  # a guest that says nothing for this share of the time is stuck
 News = Generator[str | Verdict, None, None]
 _HALTS = {
-    "timeout": "It was still running when the time for the check was up, and was stopped. "
+    "timeout": "It took too long, and was stopped. "
     "Look for a loop that never ends, or give a call that searches less deeply.",
     "memory": "It used more than 1 GB of memory, and was stopped. "
     "Look for a list that grows without end.",
@@ -64,7 +65,7 @@ def check_from(
     """`check_program`, with advice that suits the way in which it was asked for."""
     _check_arguments(program, call, reference)
     check_seed(seed)
-    clock, call = Clock(time_limit(seconds), time_limit(seconds)), (call or "").strip()
+    clock, call = Clock(time_limit(seconds) * SILENCE, time_limit(seconds)), (call or "").strip()
     given = os.fspath(program)
     request = Request(way, "", {PASTED: given}) if is_text(program) else Request(way, given)
     try:

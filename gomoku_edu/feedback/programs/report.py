@@ -5,11 +5,14 @@ import linecache
 import os
 import shlex
 import subprocess
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Literal
+from warnings import catch_warnings
 
 from gomoku_edu.feedback.checks.cases import CodeLine
 from gomoku_edu.feedback.diagnosis.mistakes import MISTAKES
+from gomoku_edu.feedback.diagnosis.plain_words import in_plain_words
 from gomoku_edu.feedback.diagnosis.wording import (
     Part,
     ReportText,
@@ -21,6 +24,8 @@ from gomoku_edu.feedback.diagnosis.wording import (
 from gomoku_edu.feedback.programs.verdict import Example, Verdict
 
 Way = Literal["cell", "python", "terminal"]
+LONG_LINE = 80
+_SYMPTOMS = ("wrong-move", "illegal-move")  # their titles would only repeat the failure
 
 
 @dataclass
@@ -58,13 +63,27 @@ def word_verdict(verdict: Verdict, request: Request) -> ReportText:
         words = _untested(verdict, request)
     else:
         words = ReportText("Passed: no mistake was found.", passed=True)
-    started = [f"It started from `{verdict.call}`."] if verdict.call else []
     words.notes = {
         "Assumed": verdict.assumed,
-        "Tried": verdict.tried + started * (words.mistakes != ["untested"]),
+        "Tried": _called(verdict.call) + verdict.tried if verdict.tried else [],
         "Not tested": verdict.not_tested,
     }
     return words
+
+
+def _called(call: str) -> list[str]:
+    """Which function was tested matters, as the check may have chosen it."""
+    match _last_expression(call):
+        case ast.Call(ast.Name(name) | ast.Attribute(attr=name)):
+            return [f"Your program was called through `{name}`."]
+    return []
+
+
+def _last_expression(call: str) -> ast.expr | None:
+    with suppress(SyntaxError, ValueError), catch_warnings(action="ignore"):
+        for last in ast.parse(call).body[-1:]:
+            return last.value if isinstance(last, ast.Expr) else None
+    return None
 
 
 def _untested(verdict: Verdict, request: Request) -> ReportText:
@@ -94,12 +113,18 @@ def _failed(verdict: Verdict, failure: Example, request: Request) -> ReportText:
         how = "Copy this cell without its first line. Put these lines at the end of the copy"
     how += ", in place of any that start the game, and run it."
     words.rows = [
-        [Part("", "lead", failure.sentence)],
+        [Part("", "lead", _told(failure))],
         _example(failure, request, verdict.line, how),
         *_culprit(verdict, failure, request),
         [Part("First wrong step", "prose", verdict.step)],
     ]
     return words
+
+
+def _told(example: Example) -> str:
+    if example.frames:
+        return in_plain_words(example.sentence, our_classes=False)
+    return example.sentence
 
 
 def _example(
@@ -108,10 +133,10 @@ def _example(
     frames = () if set(example.frames) == {line} else example.frames
     return [
         *(Part("", "board", diagram) for diagram in example.diagrams),
-        Part("To see it yourself", "code", _printing(example.call)),
+        Part("To see it yourself", "code", _in_rows(_printing(example.call))),
         Part("", "note", example.call and how),
         Part("Where (the latest call is last)", "code", source_lines(frames, request.lines)),
-        Part("It printed", "code", printed_lines(example.printed)),
+        Part("It printed", "code", printed_lines(example.printed) if example.frames else ""),
     ]
 
 
@@ -121,19 +146,29 @@ def _printing(call: str) -> str:
     >>> _printing("board = [0] * 9\nbest_move(board)")
     'board = [0] * 9\nprint(best_move(board))'
     """
-    match ast.parse(call).body[-1:]:
-        case [ast.Expr(ast.Call(ast.Name("print")))]:
-            pass
-        case [ast.Expr() as last] if text := ast.get_source_segment(call, last):
-            before, _, after = call.rpartition(text)
-            return f"{before}print({text}){after}"
+    last = _last_expression(call)
+    if not (text := last and ast.get_source_segment(call, last)) or text.startswith("print("):
+        return call
+    before, _, after = call.rpartition(text)
+    return f"{before}print({text}){after}"
+
+
+def _in_rows(call: str) -> str:
+    """A board too long for one line gets a line for each row, if Python reads that alike."""
+    lines = call.split("\n")
+    for number, line in enumerate(lines):
+        if len(line) > LONG_LINE and "[[" in line:
+            lines[number] = line.replace("[[", "[\n    [").replace("], [", "],\n    [")
+    with suppress(SyntaxError, ValueError), catch_warnings(action="ignore"):
+        if ast.dump(ast.parse(rows := "\n".join(lines))) == ast.dump(ast.parse(call)):
+            return rows
     return call
 
 
 def _culprit(verdict: Verdict, failure: Example, request: Request) -> list[list[Part]]:
     """The function and the line, as far as they are known."""
     named = f"{title_of(verdict.mistake)}." if verdict.mistake in MISTAKES else ""
-    named = "" if failure.frames else named  # the error has been told already
+    named = "" if failure.frames or verdict.mistake in _SYMPTOMS else named
     if not (place := verdict.line or verdict.function):
         advice = "The check could not tell which function or line is at fault. Work through the "
         advice += "case above by hand, and compare each step with what your program does."
@@ -147,7 +182,7 @@ def _culprit(verdict: Verdict, failure: Example, request: Request) -> list[list[
         [Part("", "title", f"Look at {title}"), Part("", "prose", f"{named} {no_line}".strip())]
     ]
     if (alone := verdict.alone) and alone.call != failure.call:
-        rows.append([Part("What goes wrong when it is called alone", "prose", alone.sentence)])
+        rows.append([Part("What goes wrong when it is called alone", "prose", _told(alone))])
         rows.append(_example(alone, request, verdict.line))
     code = listing(place, request.lines, marked=verdict.line is not None)
     return [*rows, [code, Part("What the marked line did", "prose", verdict.did)]]

@@ -41,9 +41,9 @@ def test_the_last_verdict_counts(game, monkeypatch, in_browser, capsys):
 
 @pytest.mark.parametrize("halt", ["spin", "die"])
 def test_a_halt_keeps_a_failure_but_never_a_pass(halt):
-    wrong = check_program(SOURCE, f"wrong {halt}", seconds=1)
+    wrong = check_program(SOURCE, f"wrong {halt}", seconds=3)
     assert (wrong.line, wrong.file) == (3, None) and "stopped before its end" in str(wrong)
-    right = check_program(SOURCE, f"right {halt}", seconds=1)
+    right = check_program(SOURCE, f"right {halt}", seconds=3)
     assert (right.passed, right.mistake, right.line) == (False, "untested", None)
     assert ("spin, line 9" if halt == "spin" else "crashed") in right._verdict.obstacle
 

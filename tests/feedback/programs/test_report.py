@@ -72,6 +72,27 @@ def test_a_suggested_call_is_written_as_it_must_be_typed():
     assert shlex.split(terminal)[2:] == ["my game.py", "--call", untested.suggested]
 
 
+def test_a_crash_is_told_first_in_plain_words_that_fit_any_program():
+    where = (CodeLine(PASTED, 9, "spin"), CodeLine(PASTED, 5, "winner"))
+    crash = replace(
+        FAILURE, sentence="It raised AttributeError: 'Game' object has no attribute 'b'"
+    )
+    for shown in both(report_of(failure=replace(crash, frames=where), line=where[-1])):
+        assert re.search("AttributeError.* spelling of `b`.*O is to move.*spin, line 9", shown)
+        assert "game.board" not in shown
+
+
+@pytest.mark.parametrize("board", [[[0] * 15] * 15, "[[0], [0]]" * 20, ([[0] * 30], [1])])
+def test_the_lines_to_paste_print_what_the_call_gives(board, capsys):
+    failure = replace(FAILURE, call=f"board = {board!r}\nboard")
+    exec(
+        BeautifulSoup(report_of(failure=failure)._repr_html_(), "html.parser")
+        .select_one(".ge-code")
+        .text
+    )
+    assert capsys.readouterr().out == f"{board}\n"
+
+
 def test_a_students_text_stays_text():
     text = "<img src=x>\nMistake: no"
     board = Diagram(((text,),), text, (0, 0), rows=(text,), cols=(text,))
