@@ -53,7 +53,8 @@ def judge_rows(loaded: Loaded, text: str, seed: str) -> Generator[str, None, Row
         return None
     sitting = min(sittings, key=lambda each: each.wrong_share - each.exam.driver.table.first / 4)
     exam = sitting.exam
-    if not exam.driver.is_visible and not (exam.is_readable and is_usual(exam.game)):
+    is_read = len({each.cost for each in exam.asked}) > 1  # or nothing that we wrote had an effect
+    if not exam.driver.is_visible and not (is_read and exam.is_readable and is_usual(exam.game)):
         return None
     verdict = Verdict(call=text, assumed=rules_assumed(exam.driver, exam.game))
     judged = Judged(verdict)
@@ -69,9 +70,7 @@ def _judge(sitting: Sitting, judged: Judged, seed: str) -> Progress:
     if not sitting.confirmed and (other := (yield from sit_other_side(exam, seed))):
         sittings.append(other)
         sitting = other if other.confirmed else sitting
-    flaw = None
-    if sitting.confirmed or exam.game.size > SMALL:
-        flaw = yield from _flaw_behind(sitting, verdict)
+    flaw = yield from _flaw_behind(sitting, verdict)
     _say_what_was_tried(sittings, verdict)
     if sitting.confirmed and not (obstacle := _doubt(sitting)):
         yield from _simplify(sitting)
@@ -86,13 +85,26 @@ def _judge(sitting: Sitting, judged: Judged, seed: str) -> Progress:
 def _flaw_behind(sitting: Sitting, verdict: Verdict) -> Generator[str, None, Flaw | None]:
     """A part is blamed only if the whole search goes wrong on the way to the same boards."""
     exam = sitting.exam
-    flaws, names = yield from find_flaws(exam, effort_for(exam.game, 0.6))
+    ahead = _ends_after(exam, [each.position for each in sorted(sitting.confirmed, key=plainness)])
+    flaws, names = yield from find_flaws(exam, ahead, effort_for(exam.game, 0.6))
     if names:
         verdict.tried.append(f"Called alone: {', '.join(f'`{name}`' for name in names)}.")
     for flaw in flaws:
+        if any(each.position in ahead for each in flaw.wrong):
+            return flaw
         if (yield from sitting.try_also(_leading_to(exam, flaw), 0.6)):
             return flaw
     return None
+
+
+def _ends_after(exam: Exam, positions: list[Position]) -> list[Position]:
+    """Some won games that follow soon after these positions."""
+    game, found = exam.game, list[Position]()
+    for _ in range(3 if game.size <= SMALL else 2):
+        positions = [each.play(move) for each in positions[:30] for move in game.legal_moves(each)]
+        found += [each for each in positions if game.won_line(each)]
+        positions = [each for each in positions if not game.won_line(each)]
+    return found[:20]
 
 
 def _leading_to(exam: Exam, flaw: Flaw) -> list[Position]:
@@ -127,9 +139,9 @@ def _doubt(sitting: Sitting) -> str:
             f'It does not play by the usual rules, and its word "{word}" suggests that this is '
             "meant. So its moves were not judged."
         )
-    if exam.driver.unexplained:
+    if doubtful := sitting.doubtful_values():
         return (
-            f"It keeps `{path_text(exam.driver.unexplained[0])}` beside its board, and the check "
+            f"It keeps `{path_text(doubtful[0])}` beside its board, and the check "
             "could not work out what that should be for a new position."
         )
     is_whole = exam.dealer.area == (1 << exam.game.size) - 1

@@ -37,11 +37,15 @@ class Call:
         *lines, last = ast.parse(text).body
         assert isinstance(last, ast.Expr) and isinstance(last.value, ast.Call)
         self._lines, node = [ast.unparse(line) for line in lines], last.value
+        spread = (
+            getattr(a.value, "elts", [a]) if type(a) is ast.Starred else [a] for a in node.args
+        )
+        node.args = [each for some in spread for each in some]
         owner = [node.func.value] if isinstance(node.func, ast.Attribute) else []
         given = [*node.args, *(each.value for each in node.keywords), *owner]
         probe = f"({', '.join(map(ast.unparse, [*given, node.func]))},)"
         answer = loaded.run("\n".join([*self._lines, probe]), SET_UP_FUEL)
-        if answer.error:
+        if answer.error or len(answer.returned) != len(given) + 1:
             raise ValueError("The call cannot be taken apart.")
         *values, self.function = answer.returned
         self._taken = {*loaded.namespace, *vars(builtins), *keyword.kwlist}
@@ -51,8 +55,9 @@ class Call:
         self.roots: dict[str, str] = {}  # and its variable in `start`
         for name, part, value in zip(parameters, given, values, strict=False):
             name = str(name)
-            self.arguments[name] = ast.unparse(part) if is_atom(value) else self._name(part, name)
-            self.roots[name] = ARGUMENT + name if is_atom(value) else self.arguments[name]
+            is_small = is_atom(value) and not (isinstance(value, str) and len(value) >= 9)
+            self.arguments[name] = ast.unparse(part) if is_small else self._name(part, name)
+            self.roots[name] = ARGUMENT + name if is_small else self.arguments[name]
         self._callee = ast.unparse(node.func)
         if isinstance(node.func, ast.Attribute):
             self.roots["self"] = self._name(owner[0], type(values[-1]).__name__.lower())

@@ -45,7 +45,7 @@ class Followers:
             RowGame(*table.size, 3, bool(table.falls)),
         )
         self.choices: dict[Path, list[Follower]] = {}
-        self.unexplained: list[Path] = []
+        self.unexplained: dict[Path, list[Any]] = {}  # with some values that each has had
         self._root = _position(table.stones(root), [])
         played = ((each, self._moves_to(each)) for each in seen.nodes if each.state and each.ply)
         self._nodes = [(node, moves) for node, moves in played if moves]
@@ -54,7 +54,8 @@ class Followers:
             if not self._is_known(path) and not self._only_grows(path):
                 self._explain(path)
         for path, value in everything_in(start):
-            if 0 < len(path) <= 3 and not self._is_known(path) and (ways := self._by_value(value)):
+            is_named = 0 < len(path) <= 3 and type(path[-1]) is not int
+            if is_named and not self._is_known(path) and (ways := self._by_value(value)):
                 self.choices[path] = ways
 
     def _moves_to(self, node: Seen) -> list[int]:
@@ -106,7 +107,7 @@ class Followers:
         if ways:
             self.choices[path] = ways
         elif own not in ("", MISSING) or not is_argument:
-            self.unexplained.append(path)
+            self.unexplained[path] = [each.value for each in samples[1:]]
 
     def _for_value(self, samples: list[Sample], is_argument: bool) -> list[Follower]:
         own, below = samples[0].value, samples[1:]

@@ -1,5 +1,6 @@
 """The ways in which a program can keep the cells of its board."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
@@ -22,6 +23,7 @@ from gomoku_edu.feedback.programs.rows.driving.values import (
 Spot = tuple[int, int]  # a cell's two indexes, in the program's own order
 Marks = dict[Spot, Any]  # what the cells hold. A layout may leave the empty ones out
 WIDEST = 26
+_BLANK = re.compile(r"[\s._*#·-]*|0(\.0)?|.*(empty|blank|free|none).*", re.IGNORECASE)
 _OBLONGS = {42: [(6, 7), (7, 6)], 20: [(4, 5), (5, 4)], 30: [(5, 6), (6, 5)], 12: [(3, 4)]}
 
 
@@ -159,6 +161,11 @@ class TwoSets(Layout):
         return spot if self._first is None else 3 * spot[0] + spot[1] + self._first
 
 
+def is_blank(mark: Any) -> bool:
+    """Does it look like an empty cell? What a search does with it counts for more."""
+    return mark is not False and bool(_BLANK.fullmatch(str(mark)))
+
+
 def _marked(first: Any, second: Any) -> Marks:
     return dict.fromkeys(first, "X") | dict.fromkeys(second, "O")
 
@@ -200,15 +207,17 @@ def _grids(value: Any) -> Iterator[tuple[list[Path], Spot]]:
     parts = _in_order(value)
     rows = [_in_order(row) for row in parts.values()]
     widths = {len(row) for row in rows}
-    if len(widths) == 1 and all(3 <= side < WIDEST for side in (len(rows), *widths)):
-        tables = [([(i, j) for i, row in zip(parts, rows, strict=True) for j in row], len(rows))]
-    elif parts and all(map(_is_pair, parts)):
+    tables: list[tuple[list[Path], int]] = []
+    if parts and all(map(_is_pair, parts)):
         tables = [([(key,) for key in parts], len({key[0] for key in parts}))]
     else:  # some programs count from 1, and leave place 0 unused
         paths: list[Path] = [(key,) for key in parts][len(parts) in (10, 17, 26, 43) :]
         side = isqrt(len(paths))
         shapes = [(side, side)] * (side >= 3 and side**2 == len(paths))
         tables = [(paths, shape[0]) for shape in shapes or _OBLONGS.get(len(paths), [])]
+    if len(widths) == 1 and all(3 <= side < WIDEST for side in (len(rows), *widths)):
+        nested = [(i, j) for i, row in zip(parts, rows, strict=True) for j in row], len(rows)
+        tables = [*tables * isinstance(at(value, nested[0][0][:1]), str), nested]  # as for " X "
     for paths, height in tables:
         insides = everything_in(at(value, paths[0]))  # a cell may be an object, such as a button
         for inside in [path for path, part in insides if is_atom(part) and len(path) <= 2][:12]:

@@ -1,6 +1,5 @@
 """From one example call to a Driver, which can write that call for any position."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
@@ -17,6 +16,7 @@ from gomoku_edu.feedback.programs.rows.driving.layouts import (
     Spot,
     Stacks,
     TwoSets,
+    is_blank,
     layouts_in,
 )
 from gomoku_edu.feedback.programs.rows.driving.observing import Observation, Observer, distance
@@ -27,7 +27,6 @@ from gomoku_edu.feedback.programs.rows.game import Position
 NODES = 60  # of a search, to learn from
 ENOUGH = 8  # different boards
 MOST_LAYOUTS = 10
-_BLANK = re.compile(r"[\s._*#·-]*|none|0(\.0)?|.*(empty|blank|free|none).*", re.IGNORECASE)
 _USUAL_MARKS = [("X", "O"), ("x", "o"), ("R", "Y"), ("B", "W"), (1, -1), (1, 2), ("1", "2")]
 
 
@@ -39,7 +38,7 @@ class Driver:
     literally: bool = True
     is_visible: bool = True  # do the boards that its search handles look like the example's?
     choices: dict[Path, list[Follower]] = field(default_factory=dict)
-    unexplained: list[Path] = field(default_factory=list)
+    unexplained: dict[Path, list[Any]] = field(default_factory=dict)
     fixed: dict[Path, Any] = field(default_factory=dict)  # other changes to the example
 
     @property
@@ -98,13 +97,9 @@ def _numbering(board: Marks, shape: Spot | None) -> Marks:
         numbers = {(i, j): kind(i * shape[1] + j + first) for i, j in board}  # type: ignore[index]
         rest = {mark for spot, mark in board.items() if mark != numbers[spot]}
         fitting = sum(board[spot] == numbers[spot] for spot in board)
-        if fitting and len(rest) <= 2 and not any(str(m).isdigit() or _is_blank(m) for m in rest):
+        if fitting and len(rest) <= 2 and not any(str(m).isdigit() or is_blank(m) for m in rest):
             return numbers
     return {}
-
-
-def _is_blank(mark: Any) -> bool:
-    return mark is not False and bool(_BLANK.fullmatch(str(mark)))
 
 
 class _Lesson:
@@ -159,8 +154,8 @@ class _Lesson:
             return numbers
         covered = [self.root[spot] for each in self._added() if len(each) == 1 for spot in each]
         usual = Counter(self.root.values()).most_common()
-        likely = [m for m, count in usual if _is_blank(m) or count == len(self.root)]
-        if likely and covered[:1] and _is_blank(likely[0]) and likely[0] in covered:
+        likely = [m for m, count in usual if is_blank(m) or count == len(self.root)]
+        if likely and covered[:1] and is_blank(likely[0]) and likely[0] in covered:
             covered = likely
         return dict.fromkeys(self.root, (covered or likely)[0]) if covered or likely else None
 

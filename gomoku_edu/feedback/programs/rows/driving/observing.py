@@ -12,7 +12,7 @@ from gomoku_edu.feedback.programs.loading.fuel import OutOfFuel
 from gomoku_edu.feedback.programs.loading.loaded import Answer, Loaded
 from gomoku_edu.feedback.programs.loading.searches import functions_of
 from gomoku_edu.feedback.programs.rows.driving.call import Call
-from gomoku_edu.feedback.programs.rows.driving.layouts import Layout, Marks
+from gomoku_edu.feedback.programs.rows.driving.layouts import Layout, Marks, is_blank
 from gomoku_edu.feedback.programs.rows.driving.values import MISSING, Held, Path, at, hold, is_atom
 from gomoku_edu.tracing.watching.calls import Entry, Left, following_calls
 
@@ -73,6 +73,8 @@ class Observer:
         own = [at(self.call.live(loaded, base[0]), base[1:]) for base in layout.bases]
         boards = layout.boards([*(at(given, path) for path in self._places[code]), *own], start)
         near = [each for each in boards if len({*each.values()} - {*start.values()}) <= 3]
+        if len(near) > 1 and near[0] != near[-1]:  # a board that is kept for show stays empty
+            near = [each for each in near if _stones(each) >= _stones(start)] or near
         return max(near, key=partial(distance, start), default=None)
 
     def state(self, loaded: Loaded, code: CodeType, given: dict[str, Any]) -> Held:
@@ -92,6 +94,11 @@ def _is_like(one: Any, other: Any) -> bool:
     if type(one) is not type(other) or is_atom(one):
         return False
     return not isinstance(one, list | tuple) or len(one) == len(other)
+
+
+def _stones(board: Marks) -> int:
+    commonest = Counter(board.values()).most_common(3)
+    return len(board) - next((count for mark, count in commonest if is_blank(mark)), 0)
 
 
 def distance(start: Marks, board: Marks) -> int:
@@ -119,7 +126,9 @@ class _Run:
         left: Left = _nothing
         if is_kept or counts[code, len(self._open)] <= LOOKS:
             given = entry.arguments()
-            look = partial(self.observer.board, self.loaded, code, given, self.start)
+            is_split = len(self.observer.layout.bases) > 1  # a helper may get only one side's
+            above = self._node.board if is_split and self._node else None
+            look = partial(self.observer.board, self.loaded, code, given, above or self.start)
             ply = distance(self.start, board) if (board := look()) is not None else 0
             found.plies = max(found.plies, ply)
             if is_kept:

@@ -36,11 +36,13 @@ def sit_other_side(first: Exam, seed: str) -> Generator[str, None, Sitting | Non
     if is_pinned and not (driver.is_recursive and first.score):
         return None
     sitting = yield from sit(loaded, driver, game.run, 1, seed, 0.6, first.depth, not is_pinned)
-    telling = [each for each in sitting.exam.asked[:100] if sitting.exam.is_telling(each.position)]
-    plays_to_lose = sum(bool(each.fault) for each in telling) > len(telling) / 2
-    if plays_to_lose and _entry(seen) == _entry(first.driver.observe(loaded, own, 4)):
-        return None  # it has no code for this side, and is never asked to play it
-    return sitting if sitting.exam.is_readable else None
+    exam = sitting.exam
+    telling = [each for each in exam.asked[:100] if exam.is_telling(each.position)]
+    plays_to_lose = sum(bool(each.fault) for each in telling) > len(telling) / 3
+    has_no_code = _entry(seen) == _entry(first.driver.observe(loaded, own, 4))
+    if sitting.confirmed and (has_no_code or plays_to_lose and driver.fixed):
+        return None  # it may never be asked to play this side
+    return sitting if exam.is_readable else None
 
 
 def _turned(driver: Driver) -> Iterator[Driver]:
@@ -69,7 +71,9 @@ def _entry(seen: Observation) -> list[Any]:
 
 
 def _flags(arguments: dict[str, Any]) -> list[Any]:
-    return [value for value in arguments.values() if type(value) is bool]
+    return [
+        value for value in arguments.values() if isinstance(value, bool | str) or value in (1, -1)
+    ]
 
 
 def _is_pinned(loaded: Loaded, one: Any, other: Any) -> bool:

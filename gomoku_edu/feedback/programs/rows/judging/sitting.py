@@ -2,11 +2,13 @@
 
 from collections.abc import Generator, Iterator
 from copy import copy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from random import Random
+from typing import Any
 
 from gomoku_edu.feedback.programs.loading.loaded import Loaded
 from gomoku_edu.feedback.programs.rows.driving.learning import Driver
+from gomoku_edu.feedback.programs.rows.driving.values import Path
 from gomoku_edu.feedback.programs.rows.game import Position, RowGame
 from gomoku_edu.feedback.programs.rows.judging.exam import UNCLEAR, Asked, Effort, Exam
 from gomoku_edu.feedback.programs.rows.judging.excuses import Excuses, is_usual
@@ -47,6 +49,23 @@ class Sitting:
             found += not is_excused
             if found and asked.cost > 100_000:
                 return
+
+    def doubtful_values(self) -> list[Path]:
+        """Those that we could not make follow the board, and which the search does read."""
+        exam, driver = copy(self.exam), self.exam.driver
+        some = [*self.confirmed[:2], *sorted(self.exam.asked[:12], key=lambda each: -each.cost)[:3]]
+
+        def matters(path: Path, value: Any) -> bool:
+            exam.driver = replace(driver, fixed=driver.fixed | {path: value})
+            again = (exam.ask(each.position, 2 * each.cost + 1000) for each in some)
+            return any(
+                (a.cost, a.fault) != (b.cost, b.fault) for a, b in zip(again, some, strict=True)
+            )
+
+        kinds = {
+            p: list({repr(v): v for v in seen}.values()) for p, seen in driver.unexplained.items()
+        }
+        return [path for path in kinds if any(matters(path, value) for value in kinds[path][-4:])]
 
     def try_also(self, positions: list[Position], share: float) -> Generator[str, None, bool]:
         """Does it fail on one of these?"""

@@ -6,6 +6,7 @@ from types import CodeType
 
 from gomoku_edu.feedback.programs.loading.searches import functions_of
 from gomoku_edu.feedback.programs.rows.driving.observing import Seen
+from gomoku_edu.feedback.programs.rows.game import Position
 from gomoku_edu.feedback.programs.rows.judging.exam import Effort, Exam
 from gomoku_edu.feedback.programs.rows.parts.moves import listing_flaw, move_of, playing_flaw
 from gomoku_edu.feedback.programs.rows.parts.part import Flaw, Move, Part, parts_from
@@ -13,8 +14,10 @@ from gomoku_edu.feedback.programs.rows.parts.winner import boards, winner_flaw
 from gomoku_edu.feedback.programs.rows.positions import Dealer
 
 
-def find_flaws(exam: Exam, effort: Effort) -> Generator[str, None, tuple[list[Flaw], list[str]]]:
-    """With the names of the functions that could be tried."""
+def find_flaws(
+    exam: Exam, won: list[Position], effort: Effort
+) -> Generator[str, None, tuple[list[Flaw], list[str]]]:
+    """With the names of the functions that could be tried. `won` games are tried on them too."""
     loaded, game, dealer = exam.loaded, exam.game, exam.dealer
     if len(exam.driver.table.layout.bases) > 1:
         return [], []
@@ -30,7 +33,7 @@ def find_flaws(exam: Exam, effort: Effort) -> Generator[str, None, tuple[list[Fl
             flaw = playing_flaw(loaded, part, game, positions, makes)
             tried.append(part.code.co_name)
         elif not (flaw := listing_flaw(loaded, part, game, positions)):
-            every = every or boards(dealers)
+            every = every or boards(dealers, won)
             if found := winner_flaw(loaded, part, game, every):
                 winners.append(found)
                 tried.append(part.code.co_name)

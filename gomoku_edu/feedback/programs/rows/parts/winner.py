@@ -26,35 +26,31 @@ class Board(NamedTuple):
     line: int = 0
 
 
-def boards(dealers: list[Dealer]) -> list[Board]:
-    """Each line won by each side, the same one stone short, and then some full and random ones."""
+def boards(dealers: list[Dealer], won: list[Position]) -> list[Board]:
+    """Each line won by each side, the same with the last stone elsewhere, and some random ones."""
     game, random = dealers[0].game, dealers[0].random
-    lines = random.sample(dealers[0].lines, len(dealers[0].lines))
-    if len(lines) > MOST_LINES:  # a loop that stops short misses the lines at the edges
-        lines = sorted(lines, key=partial(_edges_touched, game), reverse=True)[:MOST_LINES]
-        random.shuffle(lines)
-    found: list[Board] = []
-    for line in lines * (3 if game.size <= SMALL else 1):
+    lines = sorted(
+        dealers[0].lines, key=lambda line: _edges_touched(game, line) + 2 * random.random()
+    )
+    lines = lines[-MOST_LINES:]  # a loop that stops short misses the lines at the edges
+    found = []
+    for line in random.sample(lines, len(lines)) * (2 if game.size <= SMALL else 1):
         for dealer in dealers:
             if position := dealer.threat(line, dealer.mover):
-                won = position.play(next(cells_of(line & ~position.bits[0])))
-                found += [Board(won, dealer.mover, line), Board(position, OPEN)][
-                    : 1 + len(found) % 3
-                ]
-    for stones in [game.size - 1, 2, 4, game.size // 2] * (12 if game.size <= LARGE else 0):
-        position = random.choice(dealers).played(stones)
-        if position:
-            after = position.play(random.choice(game.legal_moves(position)))
-            line = game.won_line(after)
-            is_drawn = not line and not game.empties(after)
-            found += [Board(after, position.mover if line else OPEN, line)] * (not is_drawn)
-    return found
+                found.append(position.play(next(cells_of(line & ~position.bits[0]))))
+                if len(found) < 2 * FIRST:
+                    found.append(position.play(random.choice(game.legal_moves(position))))
+    for stones in [game.size - 2, 1, 3, game.size // 2] * (6 if game.size <= LARGE else 0):
+        for position in filter(None, (dealer.played(stones) for dealer in dealers)):
+            found.append(position.play(random.choice(game.legal_moves(position))))
+    lined = [(each, game.won_line(each)) for each in found + won]
+    kept = [(each, line) for each, line in lined if line or game.empties(each)]
+    return [Board(each, 1 - each.mover if line else OPEN, line) for each, line in kept]
 
 
-def _edges_touched(game: RowGame, line: int) -> float:
+def _edges_touched(game: RowGame, line: int) -> int:
     rows, cols = zip(*(divmod(cell, game.cols) for cell in cells_of(line)), strict=True)
-    edges = (0 in rows) + (0 in cols) + (game.rows - 1 in rows) + (game.cols - 1 in cols)
-    return edges + (line * 2654435761 % 97) / 60
+    return (0 in rows) + (0 in cols) + (game.rows - 1 in rows) + (game.cols - 1 in cols)
 
 
 def _exactly(value: Any) -> Any:
@@ -130,6 +126,10 @@ def _meanings(answers: list[tuple[Board, str, Any]], summary: Summary) -> dict[i
     for side in (0, 1):
         others = [each for each in counts[side].most_common() if each[0] != quiet]
         is_told = others and others[0][1] >= counts[side].total() / 4
+        alike = [r for b, _, r in answers if b.winner == OPEN and b.position.mover != side]
+        anyway = sum(summary(each) == others[0][0] for each in alike if is_told) / (len(alike) or 1)
+        if is_told and anyway > 0.45 * others[0][1] / counts[side].total():
+            return None  # it tells whose turn it is, say
         is_steady = is_told and others[0][1] >= 0.7 * sum(count for _, count in others)
         if is_told and not is_steady:
             return None
