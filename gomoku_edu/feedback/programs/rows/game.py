@@ -64,6 +64,7 @@ class RowGame:
         }
         self.through = [[line for line in self.lines if line >> n & 1] for n in range(self.size)]
         self._can_win, self._is_lost = cache(self._search_win), cache(self._search_loss)
+        self.blunder = cache(self._blunder)
 
     def open_cells(self, taken: int) -> int:
         free = ~taken & (1 << self.size) - 1
@@ -93,7 +94,7 @@ class RowGame:
     def worth(self, position: Position, move: int, plies: int) -> int:
         return -self.outcome(position.play(move), plies - 1)
 
-    def blunder(self, position: Position, move: int, sure: int, most: int) -> Blunder | None:
+    def _blunder(self, position: Position, move: int, sure: int, most: int) -> Blunder | None:
         """Why no right search plays this, if it sees at least `sure` plies and at most `most`."""
         for plies in range(1, min(sure, self.empties(position)) + 1):
             loses = self.worth(position, move, plies) < 0

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from gomoku_edu.feedback.programs.loading.fuel import OutOfFuel
-from gomoku_edu.feedback.programs.loading.loaded import Loaded
+from gomoku_edu.feedback.programs.rows.judging.effort import Check
 from gomoku_edu.feedback.programs.questions import Judged, Progress
 from gomoku_edu.feedback.programs.rows.driving.call import Call
 from gomoku_edu.feedback.programs.rows.driving.learning import drivers
@@ -23,7 +23,6 @@ from gomoku_edu.feedback.programs.rows.judging.other_side import sit_other_side
 from gomoku_edu.feedback.programs.rows.judging.sitting import (
     Sitting,
     best_sitting,
-    effort_for,
     plainness,
 )
 from gomoku_edu.feedback.programs.rows.judging.words import rules_assumed, side_name, tell
@@ -42,11 +41,11 @@ class RowsResult:
     calls: list[str]  # on some positions where a search has work to do
 
 
-def judge_rows(loaded: Loaded, text: str, seed: str) -> Generator[str, None, RowsResult | None]:
+def judge_rows(check: Check, text: str) -> Generator[str, None, RowsResult | None]:
     """None if it does not seem to play k in a row."""
     sittings = []
-    for driver in drivers(loaded, Call(loaded, text)):
-        sittings.append((yield from best_sitting(loaded, driver, seed)))
+    for driver in drivers(check.loaded, Call(check.loaded, text)):
+        sittings.append((yield from best_sitting(check, driver)))
         if not sittings[-1].wrong_share:
             break
     if not sittings:
@@ -59,15 +58,15 @@ def judge_rows(loaded: Loaded, text: str, seed: str) -> Generator[str, None, Row
     verdict = Verdict(call=text, assumed=rules_assumed(exam.driver, exam.game))
     judged = Judged(verdict)
     if exam.is_readable:
-        yield from _judge(sitting, judged, seed)
+        yield from _judge(sitting, judged)
     else:
         _unreadable(exam, judged)
     return RowsResult(judged, _calls(exam))
 
 
-def _judge(sitting: Sitting, judged: Judged, seed: str) -> Progress:
+def _judge(sitting: Sitting, judged: Judged) -> Progress:
     exam, verdict, sittings = sitting.exam, judged.verdict, [sitting]
-    if not sitting.confirmed and (other := (yield from sit_other_side(exam, seed))):
+    if not sitting.confirmed and (other := (yield from sit_other_side(exam))):
         sittings.append(other)
         sitting = other if other.confirmed else sitting
     flaw = yield from _flaw_behind(sitting, verdict)
@@ -86,7 +85,7 @@ def _flaw_behind(sitting: Sitting, verdict: Verdict) -> Generator[str, None, Fla
     """A part is blamed only if the whole search goes wrong on the way to the same boards."""
     exam = sitting.exam
     ahead = _ends_after(exam, [each.position for each in sorted(sitting.confirmed, key=plainness)])
-    flaws, names = yield from find_flaws(exam, ahead, effort_for(exam.game, 0.6))
+    flaws, names = yield from find_flaws(exam, ahead)
     if names:
         verdict.tried.append(f"Called alone: {', '.join(f'`{name}`' for name in names)}.")
     for flaw in flaws:

@@ -1,6 +1,6 @@
 """Seeded positions that real play could reach, of several kinds."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import cycle
 from random import Random
 
@@ -53,7 +53,8 @@ class Dealer:
     def _telling(self, position: Position | None) -> Position | None:
         """A roomy board is slow to search, so it must have something to find."""
         moves = self.game.legal_moves(position)[:9] if position else []
-        found = position and any(self.game.blunder(position, move, 4, 4) for move in moves)
+        plies = 2 if self.game.size > LARGE else 4
+        found = position and any(self.game.blunder(position, n, plies, plies) for n in moves)
         return position if found else None
 
     def quiet(self, stones: int) -> Position | None:
@@ -62,8 +63,9 @@ class Dealer:
         return next((p for p in tries if p and not self._threats(p)), None)
 
     def _threats(self, position: Position) -> int:
-        moves = self.game.legal_moves(position)
-        return sum(bool(self.game.line_made(own, move)) for own in position.bits for move in moves)
+        mine, theirs = position.bits
+        cells = self.game.finishing(mine, theirs), self.game.finishing(theirs, mine)
+        return sum(each.bit_count() for each in cells)
 
     def threat(self, line: int, side: int, crowded: bool = False) -> Position | None:
         """One in which that side needs just one more cell of this line, and there is no other."""
@@ -111,25 +113,34 @@ class Dealer:
 
         Each of those is for the given side, or for either. The `kept` cells stay empty.
         """
-        game, left, moves = self.game, dict(wanted or {}), list[int]()
-        side, own, allowed = self.first, [0, 0], self.area & ~sum(1 << n for n in kept or ())
-        while left or len(moves) < least or side != self.mover:
-            cells = cells_of(game.open_cells(own[0] | own[1]) & allowed)
-            free = [cell for cell in cells if left.get(cell) != 1 - side]
-            self.random.shuffle(free)
-            if game.size > LARGE:  # stones that lie close together give a search fewer moves
-                free.sort(key=self._distance_from([*left, *moves]))
-            free.sort(key=lambda cell: (cell not in left, left.get(cell) is None))
-            move = next((cell for cell in free if not game.line_made(own[side], cell)), None)
-            if move is None:
+        game, moves, side, own = self.game, list[int](), self.first, [0, 0]
+        claimed = {who: _bits(n for n, to in (wanted or {}).items() if to == who) for who in (0, 1)}
+        needed, allowed = _bits(wanted or ()), self.area & ~_bits(kept or ())
+        while needed & ~sum(own) or len(moves) < least or side != self.mover:
+            free = game.open_cells(sum(own)) & allowed & ~claimed[1 - side]
+            pools = free & claimed[side], free & needed, free & self._near(needed | sum(own)), free
+            cells = (cell for pool in pools for cell in self._shuffled(pool))
+            if (move := next((n for n in cells if not game.line_made(own[side], n)), None)) is None:
                 return None
-            left.pop(move, None)
             moves.append(move)
             own[side] |= 1 << move
             side = 1 - side
         return Position(tuple(moves), side) if len(moves) < game.size else None
 
-    def _distance_from(self, cells: list[int]) -> Callable[[int], int]:
-        cols = self.game.cols
-        row, col = divmod(self.random.choice(cells), cols) if cells else (self.game.rows // 2,) * 2
-        return lambda cell: max(abs(cell // cols - row), abs(cell % cols - col))
+    def _shuffled(self, bits: int) -> list[int]:
+        self.random.shuffle(cells := list(cells_of(bits)))
+        return cells
+
+    def _near(self, stones: int) -> int:
+        """On a large board, stones that lie close together give a search fewer moves."""
+        game = self.game
+        if game.size <= LARGE:
+            return 0
+        middle = game.rows // 2 * game.cols + game.cols // 2
+        row, col = divmod(self.random.choice([*cells_of(stones)] or [middle]), game.cols)
+        around = ((row + down, col + right) for down in (-1, 0, 1) for right in (-1, 0, 1))
+        return _bits(r * game.cols + c for r, c in around if r >= 0 and 0 <= c < game.cols)
+
+
+def _bits(cells: Iterable[int]) -> int:
+    return sum(1 << cell for cell in cells)

@@ -218,7 +218,7 @@ class _Lesson:
 
         ways = FALLS if shape[0] <= shape[1] else FALLS[::-1]
         way = min(ways, key=floating)
-        is_tested = len(added) >= ENOUGH or sorted(shape) == [6, 7]
+        is_tested = len(added) >= ENOUGH or shape[0] != shape[1]
         is_usual = sorted(shape) == [6, 7] and len(stones) < len(blanks)
         return way if is_tested and floating(way) <= is_usual * len(boards) / 8 else None
 

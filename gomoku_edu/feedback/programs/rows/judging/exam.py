@@ -1,8 +1,7 @@
 """Putting many positions to a program, for one side, and marking each answer."""
 
-import time
 import traceback
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -13,6 +12,7 @@ from gomoku_edu.feedback.programs.questions import Progress
 from gomoku_edu.feedback.programs.rows.driving.learning import Driver
 from gomoku_edu.feedback.programs.rows.driving.values import Path, at, hold
 from gomoku_edu.feedback.programs.rows.game import Blunder, Position
+from gomoku_edu.feedback.programs.rows.judging.effort import Check, Effort
 from gomoku_edu.feedback.programs.rows.judging.horizon import sure_depth
 from gomoku_edu.feedback.programs.rows.judging.readings import (
     RETURNED,
@@ -30,26 +30,8 @@ from gomoku_edu.feedback.programs.rows.positions import Dealer
 SOLVED = 10  # with this few empty cells, the solver always looks to the end
 FIRST_REPLIES = 36  # from which to learn how to read an answer
 OVERHEAD = 400  # the fuel that it is worth to ask one question
-ENOUGH_WRONG, ENOUGH_ASKED = 25, 120
-
-
-@dataclass
-class Effort:
-    """It is counted, so that a report can be repeated. The clock stops only slow programs."""
-
-    fuel: int
-    seconds: float
-    began: float = field(default_factory=time.process_time)
-    used: int = 0
-
-    @property
-    def spent(self) -> float:
-        """As a fraction."""
-        return max(self.used / self.fuel, (time.process_time() - self.began) / self.seconds)
-
-    def for_one_call(self) -> int:
-        pace = max(self.used, 100_000) / max(time.process_time() - self.began, 0.05)
-        return int(min(self.fuel / 3, pace * self.seconds / 2))
+ENOUGH_WRONG, ENOUGH_ASKED = 25, 120  # after more questions, fewer wrong answers are enough
+MOST_ASKED = 500  # on a large board
 
 
 class Fault(NamedTuple):
@@ -80,8 +62,9 @@ class Asked:
 
 
 class Exam:
-    def __init__(self, loaded: Loaded, driver: Driver, dealer: Dealer, depth: int) -> None:
-        self.loaded, self.driver, self.dealer, self.game = loaded, driver, dealer, dealer.game
+    def __init__(self, check: Check, driver: Driver, dealer: Dealer, depth: int) -> None:
+        self.check, self.loaded = check, check.loaded
+        self.driver, self.dealer, self.game = driver, dealer, dealer.game
         self.depth, self.sure = depth, max(sure_depth(self.game, depth), 1)
         self.proven = max(min(self.sure, depth - 1), 1)  # it may not see a win on its last ply
         self.moves: list[MoveReading] = []  # it is wrong only if it is wrong under all of these
@@ -97,6 +80,9 @@ class Exam:
     @property
     def is_readable(self) -> bool:
         return bool(self.moves or self.score)
+
+    def effort(self, share: float) -> Effort:
+        return self.check.effort(self.game, share)
 
     def most(self, position: Position, depth: int | None = None) -> int:
         """No search of this program's looks further than this."""
@@ -142,6 +128,8 @@ class Exam:
             self.learn_to_read(replies)
 
     def _has_seen_enough(self) -> bool:
+        if self.game.size > SMALL and len(self.asked) >= MOST_ASKED:
+            return True
         is_time_to_count = len(self.asked) >= ENOUGH_ASKED and len(self.asked) % 20 == 0
         return is_time_to_count and len(self.wrong) * len(self.asked) >= ENOUGH_WRONG * ENOUGH_ASKED
 
@@ -218,15 +206,17 @@ class Exam:
         if len(replies) < 3:
             return [], None
         outcomes = [self.outcome(each.position) for each in replies]
+        quiet = [r for r in replies if not self.game.outcome(r.position, min(self.depth, 4))]
+        quiet = [each for each in quiet if self.outcome(each.position) is None]
         scores = {
             reading: _share([
                 reading.fits(reading.read(reply.find), outcome)
                 for reply, outcome in zip(replies, outcomes, strict=True)
                 if outcome is not None
             ])
-            for reading in value_readings(self.driver, replies, self.game, outcomes)
+            for reading in value_readings(self.driver, replies, self.game, outcomes, quiet)
         }  # fmt: skip
-        moves = {r: self._fit(r, replies) for r in move_readings(self.driver, replies, self.game)}
+        moves = {r: self._fit(r, replies) for r in move_readings(self.driver, replies)}
         best = max(moves.values(), default=0)
         chosen = [each for each in moves if best and moves[each] >= best - 0.03][:4]
         chosen.sort(key=moves.__getitem__, reverse=True)
@@ -254,7 +244,8 @@ class Exam:
         if len({*legal}) < min(3, len(replies) - 1) or len(legal) < 0.6 * len(named):
             return 0
         right = _share([self._mark_move(*each) in (None, UNCLEAR) for each in played])
-        return right + len(legal) / len(replies) / 100 if is_meant(reading) or right > 0.9 else 0
+        is_likely = right > 0.85 or is_meant(reading, replies, self.game)
+        return (right + len(legal) / len(replies) / 100) * is_likely
 
 
 def _share(results: list[bool]) -> float:

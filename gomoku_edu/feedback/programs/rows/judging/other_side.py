@@ -18,11 +18,12 @@ from gomoku_edu.feedback.programs.rows.judging.sitting import Sitting, sit
 from gomoku_edu.feedback.programs.rows.positions import Dealer
 
 
-def sit_other_side(first: Exam, seed: str) -> Generator[str, None, Sitting | None]:
+def sit_other_side(first: Exam) -> Generator[str, None, Sitting | None]:
     loaded, game, dealer = first.loaded, first.game, first.dealer
     stones = min(game.size - 5, 4)
     own = dealer.quiet(stones)
-    other = Dealer(game, dealer.first, 1, dealer.area, dealer.random).quiet(stones)
+    dealer = Dealer(game, dealer.first, 1, dealer.area, dealer.random)
+    other = dealer.quiet(stones)
     if not (own and other and first.driver.is_visible):
         return None
     for driver in _turned(first.driver):
@@ -35,8 +36,9 @@ def sit_other_side(first: Exam, seed: str) -> Generator[str, None, Sitting | Non
     is_pinned = _is_pinned(loaded, *given)
     if is_pinned and not (driver.is_recursive and first.score):
         return None
-    sitting = yield from sit(loaded, driver, game.run, 1, seed, 0.6, first.depth, not is_pinned)
-    exam = sitting.exam
+    exam = Exam(first.check, driver, dealer, first.depth)
+    exam.judges_moves = not is_pinned
+    sitting = yield from sit(exam, 0.5)
     telling = [each for each in exam.asked[:100] if exam.is_telling(each.position)]
     plays_to_lose = sum(bool(each.fault) for each in telling) > len(telling) / 3
     has_no_code = _entry(seen) == _entry(first.driver.observe(loaded, own, 4))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
-from statistics import median
+from statistics import median_low
 from typing import Any, NamedTuple
 
 from gomoku_edu.feedback.programs.rows.driving.layouts import Marks
@@ -121,12 +121,12 @@ class ValueReading(NamedTuple):
         return self.says(value) == outcome
 
 
-def move_readings(driver: Driver, replies: list[Reply], game: RowGame) -> Iterator[MoveReading]:
+def move_readings(driver: Driver, replies: list[Reply]) -> Iterator[MoveReading]:
     table, layout = driver.table, driver.table.layout
     yield MoveReading(table, layout.bases)
     places = {p: None for each in replies for p in layout.places(each.find((RETURNED,)))}
     yield from (MoveReading(table, ((RETURNED, *place),)) for place in places)
-    paths = _varying(driver, replies, game)
+    paths = _varying(driver, replies)
     pairs = [(one, other) for one, other in pairwise(paths) if one[:-1] == other[:-1]]
     for naming in table.namings:
         is_pair = len(naming[0]) == 2
@@ -138,13 +138,14 @@ def _is_text(path: Path, replies: list[Reply]) -> bool:
     return any(isinstance(each.find(path), str) for each in replies)
 
 
-def is_meant(reading: MoveReading) -> bool:
-    """A variable that is left holding a legal move may only be a loop's."""
+def is_meant(reading: MoveReading, replies: list[Reply], game: RowGame) -> bool:
+    """A legal move may be only a loop's variable, or the first in a list of every move."""
     path = reading.paths[0]
-    return not reading.naming or path[0] == RETURNED or bool(_A_MOVES_NAME.search(path_text(path)))
+    is_named = path[0] == RETURNED or bool(_A_MOVES_NAME.search(path_text(path)))
+    return not reading.naming or (is_named and not _lists_every_move(path, replies, game))
 
 
-def _varying(driver: Driver, replies: list[Reply], game: RowGame) -> list[Path]:
+def _varying(driver: Driver, replies: list[Reply]) -> list[Path]:
     """The plain values that were returned, or that differ from one reply to another."""
     ours = [*driver.table.layout.bases, *driver.choices]
     found: dict[Path, None] = {}
@@ -154,11 +155,10 @@ def _varying(driver: Driver, replies: list[Reply], game: RowGame) -> list[Path]:
             if is_small and is_atom(value) and not any(path[: len(p)] == p for p in ours):
                 found[path] = None
     kept = [p for p in found if p[0] == RETURNED or len({repr(r.find(p)) for r in replies}) > 1]
-    return [path for path in kept if not _lists_every_move(path, replies, game)][:24]
+    return kept[:24]
 
 
 def _lists_every_move(path: Path, replies: list[Reply], game: RowGame) -> bool:
-    """A score for each move is no choice of one."""
     counts = [len(game.legal_moves(each.position)) for each in replies]
     sizes = (
         [len(getattr(each.find(path[:length]), "parts", ())) for each in replies]
@@ -170,23 +170,25 @@ def _lists_every_move(path: Path, replies: list[Reply], game: RowGame) -> bool:
 
 
 def value_readings(
-    driver: Driver, replies: list[Reply], game: RowGame, outcomes: list[int | None]
+    driver: Driver, replies: list[Reply], game: RowGame, outcomes: list[int | None], quiet: list[Reply]
 ) -> Iterator[ValueReading]:
-    """`outcomes` are for the mover, or None where the search cannot see that far."""
-    for path in _varying(driver, replies, game):
+    """`outcomes` are for the mover, or None where the search cannot see that far.
+
+    In the `quiet` replies, it can only have estimated.
+    """
+    for path in (p for p in _varying(driver, replies) if not _lists_every_move(p, replies, game)):
         values = [each.find(path) for each in replies]
         numbers = [(v, o) for v, o in zip(values, outcomes, strict=True) if _is_number(v)]
         if path[0] != RETURNED or len(numbers) < len(replies) / 2:
             continue
         draws = [value for value, outcome in numbers if outcome == 0]
-        for even in dict.fromkeys([0, *([median(draws)] if len(draws) > 3 else [])]):
-            estimates = [abs(value - even) for value, outcome in numbers if outcome is None]
+        for even in dict.fromkeys([0, *([median_low(draws)] if len(draws) > 3 else [])]):
+            estimates = [abs(v - even) for each in quiet if _is_number(v := each.find(path))]
             for sign in (1, -1) if abs(even) < 1 else ():
                 leads = [sign * (value - even) * outcome for value, outcome in numbers if outcome]
                 margin = min((lead for lead in leads if lead > 0), default=1e-9)
-                noise = median(estimates) if estimates else 0
-                typical = median(leads) if leads else 0
-                yield ValueReading(path, sign, even, margin, noise if noise < typical / 4 else 0)
+                noise = median_low(estimates) if len(estimates) > 3 else 0
+                yield ValueReading(path, sign, even, margin, noise)
 
 
 def _is_number(value: Any) -> bool:

@@ -10,18 +10,14 @@ from gomoku_edu.feedback.programs.loading.loaded import Loaded
 from gomoku_edu.feedback.programs.rows.driving.learning import Driver
 from gomoku_edu.feedback.programs.rows.driving.values import Path
 from gomoku_edu.feedback.programs.rows.game import Position, RowGame
-from gomoku_edu.feedback.programs.rows.judging.exam import UNCLEAR, Asked, Effort, Exam
+from gomoku_edu.feedback.programs.rows.judging.effort import Check
+from gomoku_edu.feedback.programs.rows.judging.exam import UNCLEAR, Asked, Exam
 from gomoku_edu.feedback.programs.rows.judging.excuses import Excuses, is_usual
 from gomoku_edu.feedback.programs.rows.judging.horizon import usual_depth
 from gomoku_edu.feedback.programs.rows.positions import LARGE, SMALL, Dealer
 
 CONFIRMED, MOST_EXCUSED = 6, 30  # wrong answers that are looked into, at most
 MOST_ALTERNATIVES = 12
-
-
-def effort_for(game: RowGame, share: float = 1) -> Effort:
-    fuel, seconds = (1_600_000, 3.0) if game.size <= SMALL else (9_000_000, 9.0)
-    return Effort(int(fuel * share), seconds * share)
 
 
 @dataclass
@@ -39,7 +35,7 @@ class Sitting:
 
     def confirm(self, wrong: list[Asked]) -> Iterator[str]:
         """The plainest first."""
-        effort, found = effort_for(self.exam.game, 0.7), 0
+        effort, found = self.exam.effort(0.7), 0
         for asked in sorted(wrong, key=plainness):
             if found == CONFIRMED or len(self.excused) >= MOST_EXCUSED or effort.spent >= 1:
                 return
@@ -69,7 +65,7 @@ class Sitting:
 
     def try_also(self, positions: list[Position], share: float) -> Generator[str, None, bool]:
         """Does it fail on one of these?"""
-        exam, effort, wrong = self.exam, effort_for(self.exam.game, share), list[Asked]()
+        exam, effort, wrong = self.exam, self.exam.effort(share), list[Asked]()
         for position in positions:
             if effort.spent < 1 and len(wrong) < 3:
                 yield "Trying more positions"
@@ -92,52 +88,46 @@ def plainness(asked: Asked) -> tuple[float, ...]:
     return is_doubtful, kind, fault.plies > 2, len(position.moves), fault.plies
 
 
-def sit(
-    loaded: Loaded,
-    driver: Driver,
-    run: int,
-    mover: int,
-    seed: str,
-    share: float,
-    depth: int = -1,
-    judges_moves: bool = True,
-) -> Generator[str, None, Sitting]:
-    game = RowGame(*driver.table.size, run, bool(driver.table.falls))
-    dealer = Dealer(game, driver.table.first, mover, _area(loaded, driver, game), Random(seed))
-    yield "Measuring how far it looks"
-    exam = Exam(loaded, driver, dealer, usual_depth(loaded, driver, dealer) if depth < 0 else depth)
-    exam.judges_moves = judges_moves
-    yield from exam.sit(effort_for(game, share))
+def sit(exam: Exam, share: float) -> Generator[str, None, Sitting]:
+    yield from exam.sit(exam.effort(share))
     sitting = Sitting(exam, Excuses(exam))
     yield from sitting.confirm(exam.wrong)
     return sitting
 
 
-def best_sitting(loaded: Loaded, driver: Driver, seed: str) -> Generator[str, None, Sitting]:
+def _exam(check: Check, driver: Driver, run: int) -> Exam:
+    game = RowGame(*driver.table.size, run, bool(driver.table.falls))
+    area = _area(check.loaded, driver, game)
+    dealer = Dealer(game, driver.table.first, 0, area, Random(check.seed))
+    return Exam(check, driver, dealer, usual_depth(check.loaded, driver, dealer))
+
+
+def best_sitting(check: Check, driver: Driver) -> Generator[str, None, Sitting]:
     """A program is wrong only if no other win length, and no other set-up, makes it right."""
+    yield "Measuring how far it looks"
     usual, *others = _runs(driver)
-    best = yield from sit(loaded, driver, usual, 0, seed, 1)
-    is_doubtful = not is_usual(best.exam.game) or best.wrong_share > 0.2
-    for run in others if is_doubtful else ():
+    best = yield from sit(_exam(check, driver, usual), 1)
+    is_known = is_usual(best.exam.game)
+    for run in others if not is_known or best.wrong_share > 0.2 else ():
         if best.wrong_share:
-            best = yield from _better(best, driver, run, seed)
+            best = yield from _better(best, driver, run, 0 if is_known else best.wrong_share / 2)
     for _ in range(3):
         before = best
         for other in list(best.exam.driver.alternatives())[:MOST_ALTERNATIVES]:
             if best is before and best.wrong_share and _may_mend(best, other):
-                best = yield from _better(best, other, best.exam.game.run, seed)
+                best = yield from _better(best, other, best.exam.game.run, best.wrong_share / 2)
         if best is before:
             break
     return best
 
 
-def _better(best: Sitting, driver: Driver, run: int, seed: str) -> Generator[str, None, Sitting]:
-    other = yield from sit(best.exam.loaded, driver, run, 0, seed, 0.25)
-    is_tested = len(other.exam.asked) >= min(len(best.exam.asked), 30)
-    if not is_tested or other.wrong_share >= best.wrong_share / 2:
-        return best
-    other = yield from sit(best.exam.loaded, driver, run, 0, seed, 1)
-    return other if other.wrong_share < best.wrong_share / 2 else best
+def _better(best: Sitting, driver: Driver, run: int, most: float) -> Generator[str, None, Sitting]:
+    """The new sitting, if at `most` this share of its answers are wrong. A short one comes first."""
+    for share in (0.12, 1):
+        other = yield from sit(_exam(best.exam.check, driver, run), share)
+        if not other.exam.asked or other.wrong_share > most:
+            return best
+    return other
 
 
 def _may_mend(sitting: Sitting, driver: Driver) -> bool:

@@ -7,7 +7,7 @@ from types import CodeType
 from gomoku_edu.feedback.programs.loading.searches import functions_of
 from gomoku_edu.feedback.programs.rows.driving.observing import Seen
 from gomoku_edu.feedback.programs.rows.game import Position
-from gomoku_edu.feedback.programs.rows.judging.exam import Effort, Exam
+from gomoku_edu.feedback.programs.rows.judging.exam import Exam
 from gomoku_edu.feedback.programs.rows.parts.moves import listing_flaw, move_of, playing_flaw
 from gomoku_edu.feedback.programs.rows.parts.part import Flaw, Move, Part, parts_from
 from gomoku_edu.feedback.programs.rows.parts.winner import boards, winner_flaw
@@ -15,7 +15,7 @@ from gomoku_edu.feedback.programs.rows.positions import Dealer
 
 
 def find_flaws(
-    exam: Exam, won: list[Position], effort: Effort
+    exam: Exam, won: list[Position]
 ) -> Generator[str, None, tuple[list[Flaw], list[str]]]:
     """With the names of the functions that could be tried. `won` games are tried on them too."""
     loaded, game, dealer = exam.loaded, exam.game, exam.dealer
@@ -25,6 +25,7 @@ def find_flaws(
     counts = [2, 3, 4, 5, min(game.size, 44) // 2 + 2, min(game.size, 44) - 3] * 4
     positions = [each for count in counts if (each := dealer.played(count))]
     every, winners, others, tried = None, list[Flaw](), list[Flaw](), list[str]()
+    effort = exam.effort(0.5)
     for part, makes in _parts(exam):
         if effort.spent >= 1:
             break

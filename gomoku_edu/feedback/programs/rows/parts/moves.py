@@ -16,6 +16,8 @@ from gomoku_edu.feedback.programs.rows.parts.part import FUEL, Flaw, Move, Part,
 from gomoku_edu.feedback.programs.rows.positions import LARGE
 from gomoku_edu.feedback.programs.verdict import Example
 
+_NO_STONE = "puts no stone on the marked cell"
+
 
 def _listed(returned: Any) -> set[Any] | None:
     held = hold(returned, 3)
@@ -107,7 +109,8 @@ def playing_flaw(
             flaw.example = _example(part.driver, sentence, text, position, [cell])
         question = PartQuestion(text, lambda *given, slip=slip: not slip(*given), position)
         (flaw.wrong if did else flaw.right).append(question)
-    return flaw if flaw.wrong else None
+    is_never_done = not flaw.right and _NO_STONE in flaw.example.sentence  # it needs more set-up
+    return flaw if flaw.wrong and not is_never_done else None
 
 
 def _slip(
@@ -129,7 +132,7 @@ def _slip(
         return "changes a cell other than the marked one"
     spot, makes = table.spots[cell], len(wanted.moves) > len(position.moves)
     if makes:
-        return "" if board.get(spot) in table.marks else "puts no stone on the marked cell"
+        return "" if board.get(spot) in table.marks else _NO_STONE
     if board.get(spot) != right.get(spot):
         return f"leaves {board.get(spot)!r} in the marked cell, not {right.get(spot)!r}"
     return ""

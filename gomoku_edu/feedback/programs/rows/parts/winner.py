@@ -34,7 +34,7 @@ def boards(dealers: list[Dealer], won: list[Position]) -> list[Board]:
     )
     lines = lines[-MOST_LINES:]  # a loop that stops short misses the lines at the edges
     found = []
-    for line in random.sample(lines, len(lines)) * (2 if game.size <= SMALL else 1):
+    for line in random.sample(lines, len(lines)) * (6 if game.size <= SMALL else 1):
         for dealer in dealers:
             if position := dealer.threat(line, dealer.mover):
                 found.append(position.play(next(cells_of(line & ~position.bits[0]))))
@@ -43,7 +43,7 @@ def boards(dealers: list[Dealer], won: list[Position]) -> list[Board]:
     for stones in [game.size - 2, 1, 3, game.size // 2] * (6 if game.size <= LARGE else 0):
         for position in filter(None, (dealer.played(stones) for dealer in dealers)):
             found.append(position.play(random.choice(game.legal_moves(position))))
-    lined = [(each, game.won_line(each)) for each in found + won]
+    lined = [(each, game.won_line(each)) for each in dict.fromkeys(found + won)]
     kept = [(each, line) for each, line in lined if line or game.empties(each)]
     return [Board(each, 1 - each.mover if line else OPEN, line) for each, line in kept]
 
