@@ -74,7 +74,9 @@ def check_from(
         verdict = Verdict(obstacle=error.sentence, line=error.where, call=call)
     else:
         request.sources = read.sources
-        verdict = _last_verdict(read, call, _ask(read, clock, EXAMINER, call, str(seed)))
+        verdict = _last_verdict(
+            read, call, _ask(read, clock, EXAMINER, call, str(seed), clock.left)
+        )
     return Report(verdict, word_verdict(verdict, request))
 
 

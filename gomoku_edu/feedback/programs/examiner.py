@@ -1,9 +1,12 @@
 """The course of a check of a whole program. This is the guest."""
 
+import time
 from collections.abc import Generator, Iterator
+from contextlib import suppress
 from itertools import islice
 
 from gomoku_edu.feedback.checks.calling import explain_error
+from gomoku_edu.feedback.diagnosis.lines.edit_runner import GIVE_UP_ON
 from gomoku_edu.feedback.programs.last_call import endings
 from gomoku_edu.feedback.programs.lines.finding import find_line
 from gomoku_edu.feedback.programs.loading.calls import ExampleCall, example_calls, suggestion
@@ -12,20 +15,23 @@ from gomoku_edu.feedback.programs.loading.searches import has_search
 from gomoku_edu.feedback.programs.loading.source import Program
 from gomoku_edu.feedback.programs.questions import Judged
 from gomoku_edu.feedback.programs.rows.judge import judge_rows
+from gomoku_edu.feedback.programs.rows.judging.effort import Check
 from gomoku_edu.feedback.programs.rows.judging.exam import frames_of
 from gomoku_edu.feedback.programs.steps import show_steps
 from gomoku_edu.feedback.programs.verdict import Example, Untestable, Verdict
 from gomoku_edu.running.confinement import confine
 
 FUEL = 60_000  # enough to tell which call of an example is the search
-LINE_SECONDS = 35
+JUDGING, MENDING = 0.45, 0.88  # each is over when this much of the time is used
 MOST_CALLS = 3  # of those that were found, are tried
 
 
 class Examiner:
-    def examine(self, program: Program, call: str, seed: str) -> Iterator[str | Verdict]:
+    def examine(
+        self, program: Program, call: str, seed: str, seconds: float
+    ) -> Iterator[str | Verdict]:
         """Progress, and the verdict each time that more is known. The last one counts."""
-        news = _examine(program, call, seed)
+        news = _examine(program, call, seed, seconds)
         while True:
             confine()  # in a browser, it lasts for one answer
             try:
@@ -36,9 +42,10 @@ class Examiner:
                 yield Verdict(obstacle=error.sentence, line=error.where, call=call)
 
 
-def _examine(program: Program, call: str, seed: str) -> Iterator[str | Verdict]:
+def _examine(program: Program, call: str, seed: str, seconds: float) -> Iterator[str | Verdict]:
     yield "Loading the program"
-    loaded = Loaded(program)
+    began, loaded = time.process_time(), Loaded(program)
+    check = Check(loaded, seed, began + JUDGING * seconds)
     if not has_search(program):
         raise Untestable(
             "No search was found: no function here calls itself for each move, and compares the "
@@ -48,8 +55,8 @@ def _examine(program: Program, call: str, seed: str) -> Iterator[str | Verdict]:
     calls = [_given(loaded, call)] if call else islice(example_calls(loaded), MOST_CALLS)
     results = list[Judged]()
     for example in calls:
-        results.append((yield from _judge(loaded, example, seed)))
-        if not results[-1].verdict.obstacle:
+        results.append((yield from _judge(check, example)))
+        if not results[-1].verdict.obstacle or time.process_time() > check.ends:
             break
     if not results:
         obstacle = "The check could not work out how to call your search. Give it one example."
@@ -58,7 +65,8 @@ def _examine(program: Program, call: str, seed: str) -> Iterator[str | Verdict]:
     judged = results[0] if results[-1].verdict.obstacle else results[-1]
     verdict = judged.verdict
     yield verdict
-    yield from find_line(loaded, judged, LINE_SECONDS)
+    with suppress(*GIVE_UP_ON):
+        yield from find_line(loaded, judged, began + MENDING * seconds - time.process_time())
     yield verdict
     if not verdict.obstacle:
         yield "Tracing its search"
@@ -88,10 +96,12 @@ def _does_it_all(answer: Answer, whole: Answer) -> bool:
     return answer.cost >= 0.9 * whole.cost and type(answer.error) is type(whole.error)
 
 
-def _judge(loaded: Loaded, example: ExampleCall, seed: str) -> Generator[str, None, Judged]:
+def _judge(check: Check, example: ExampleCall) -> Generator[str, None, Judged]:
+    loaded, rows = check.loaded, None
     answer = loaded.run(example.text, 5 * FUEL)
     frames = frames_of(loaded, answer) if example.seen else ()
-    rows = yield from judge_rows(loaded, example.text, seed)
+    with suppress(*GIVE_UP_ON):
+        rows = yield from judge_rows(check, example.text, example.seen)
     judged = rows.judged if rows else Judged(Verdict(obstacle="Another game.", call=example.text))
     if frames and answer.error and not judged.verdict.failure:
         mistake, sentence = explain_error(answer.error)

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from itertools import islice
 
 from gomoku_edu.feedback.programs.loading.fuel import OutOfFuel
-from gomoku_edu.feedback.programs.rows.judging.effort import Check
 from gomoku_edu.feedback.programs.questions import Judged, Progress
 from gomoku_edu.feedback.programs.rows.driving.call import Call
 from gomoku_edu.feedback.programs.rows.driving.learning import drivers
 from gomoku_edu.feedback.programs.rows.driving.values import path_text
 from gomoku_edu.feedback.programs.rows.game import Position
+from gomoku_edu.feedback.programs.rows.judging.effort import Check
 from gomoku_edu.feedback.programs.rows.judging.exam import UNCLEAR, Exam
 from gomoku_edu.feedback.programs.rows.judging.excuses import (
     BOOK,
@@ -25,6 +25,7 @@ from gomoku_edu.feedback.programs.rows.judging.sitting import (
     best_sitting,
     plainness,
 )
+from gomoku_edu.feedback.programs.rows.judging.unreadable import judge_unreadable
 from gomoku_edu.feedback.programs.rows.judging.words import rules_assumed, side_name, tell
 from gomoku_edu.feedback.programs.rows.parts.evaluation import backwards, sign_questions
 from gomoku_edu.feedback.programs.rows.parts.finding import find_flaws
@@ -41,8 +42,8 @@ class RowsResult:
     calls: list[str]  # on some positions where a search has work to do
 
 
-def judge_rows(check: Check, text: str) -> Generator[str, None, RowsResult | None]:
-    """None if it does not seem to play k in a row."""
+def judge_rows(check: Check, text: str, is_real: bool) -> Generator[str, None, RowsResult | None]:
+    """None if it does not seem to play k in a row. A call that `is_real` was not our guess."""
     sittings = []
     for driver in drivers(check.loaded, Call(check.loaded, text)):
         sittings.append((yield from best_sitting(check, driver)))
@@ -60,7 +61,9 @@ def judge_rows(check: Check, text: str) -> Generator[str, None, RowsResult | Non
     if exam.is_readable:
         yield from _judge(sitting, judged)
     else:
-        _unreadable(exam, judged)
+        verdict.obstacle = _TOO_SLOW if len(exam.asked) < 3 else _UNREAD
+        if is_real and not exam.driver.unexplained and not named_variant(exam.loaded):
+            judge_unreadable(exam, judged)
     return RowsResult(judged, _calls(exam))
 
 
@@ -177,13 +180,6 @@ _UNREAD = (
     "No move and no score could be read from what the call does. Give a call of a function that "
     "returns its move, or plays it on the board."
 )
-
-
-def _unreadable(exam: Exam, judged: Judged) -> None:
-    crashes = [each for each in exam.wrong if each.fault and each.fault.kind == "crash"]
-    judged.verdict.obstacle = _TOO_SLOW if len(exam.asked) < 3 else _UNREAD
-    if crashes and not exam.driver.unexplained:
-        judged.wrong = list(crashes)
 
 
 def _accuse(sitting: Sitting, every: list[Sitting], flaw: Flaw | None, judged: Judged) -> None:

@@ -25,7 +25,7 @@ from gomoku_edu.feedback.programs.rows.judging.readings import (
     move_readings,
     value_readings,
 )
-from gomoku_edu.feedback.programs.rows.positions import Dealer
+from gomoku_edu.feedback.programs.rows.positions import SMALL, Dealer
 
 SOLVED = 10  # with this few empty cells, the solver always looks to the end
 FIRST_REPLIES = 36  # from which to learn how to read an answer
@@ -35,7 +35,7 @@ MOST_ASKED = 500  # on a large board
 
 
 class Fault(NamedTuple):
-    kind: str  # "crash", "illegal", "blunder" or "value"; or "unclear", which is no evidence
+    kind: str  # "crash", "illegal", "blunder", "value", "nothing"; or "unclear": no evidence
     plies: int = 0  # how far a search must look to do better
     played: Played | None = None
     blunder: Blunder | None = None

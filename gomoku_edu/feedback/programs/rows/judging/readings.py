@@ -170,7 +170,11 @@ def _lists_every_move(path: Path, replies: list[Reply], game: RowGame) -> bool:
 
 
 def value_readings(
-    driver: Driver, replies: list[Reply], game: RowGame, outcomes: list[int | None], quiet: list[Reply]
+    driver: Driver,
+    replies: list[Reply],
+    game: RowGame,
+    outcomes: list[int | None],
+    quiet: list[Reply],
 ) -> Iterator[ValueReading]:
     """`outcomes` are for the mover, or None where the search cannot see that far.
 

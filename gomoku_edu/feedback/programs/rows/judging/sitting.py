@@ -122,7 +122,7 @@ def best_sitting(check: Check, driver: Driver) -> Generator[str, None, Sitting]:
 
 
 def _better(best: Sitting, driver: Driver, run: int, most: float) -> Generator[str, None, Sitting]:
-    """The new sitting, if at `most` this share of its answers are wrong. A short one comes first."""
+    """The new sitting, if at `most` this share of it is wrong. A short one comes first."""
     for share in (0.12, 1):
         other = yield from sit(_exam(best.exam.check, driver, run), share)
         if not other.exam.asked or other.wrong_share > most:

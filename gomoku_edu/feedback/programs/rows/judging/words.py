@@ -152,7 +152,7 @@ def _blunder(asked: Asked, fault: Fault) -> str:
 
 def _illegal(asked: Asked, fault: Fault) -> str:
     assert fault.played
-    exam, returned = asked.exam, _returned(asked)
+    exam, returned = asked.exam, returned_text(asked)
     if fault.played.cell is not None:
         where = "is full" if exam.game.gravity else "is taken"
         is_floating = fault.played.cell not in asked.position.moves
@@ -179,18 +179,23 @@ def _value(asked: Asked, fault: Fault) -> str:
     else:
         truth = f"{other} wins, whatever {mover} plays" if outcome else "best play gives a draw"
     if fault.value is None:
-        return f"Here your program returns {_returned(asked)}, which is not a score."
+        return f"Here your program returns {returned_text(asked)}, which is not a score."
     meant = ""
-    if type(fault.value) is not bool and len({_returned(each) for each in exam.asked[:40]}) > 1:
+    if type(fault.value) is not bool and len({returned_text(each) for each in exam.asked[:40]}) > 1:
         meant = f", as if {['nobody', mover, other][exam.score.says(fault.value)]} won"
     return f"Here your program's score is {fault.value}{meant}. But {truth}."
 
 
-def _returned(asked: Asked) -> str:
+def returned_text(asked: Asked) -> str:
     return spell(hold(asked.answer.returned, 3))[:80]
 
 
+def _nothing(asked: Asked, _: Fault) -> str:
+    return f"Here your program returns {returned_text(asked)}, as on every board that was tried."
+
+
 _SENTENCES = {
+    "nothing": ("illegal-move", _nothing),
     "blunder": ("wrong-move", _blunder),
     "illegal": ("illegal-move", _illegal),
     "value": ("wrong-value", _value),
