@@ -77,7 +77,7 @@ class Loaded:
             luck = self._luck()
             try:
                 exec(setting_up, self.namespace)
-                screen.touched = ""  # making a window is no part of the search
+                screen.touched, screen.set_alarm = "", False  # a window's, and not the search's
                 with around():
                     answer.returned = eval(call, self.namespace)
             except PASSED_ON:

@@ -35,6 +35,8 @@ class Obstacles:
             return f"The call relies on {library}, which is not opened here. {_ONLY_THE_SEARCH}"
         if isinstance(error, CutShort) or (screen.waited and isinstance(error, OutOfFuel)):
             return f"The call waits for someone to type or click. {_ONLY_THE_SEARCH}"
+        if screen.set_alarm:
+            return f"The call sets a timer, which a check cannot wait for. {_ONLY_THE_SEARCH}"
         if was_refused() and (not self._was_refused or isinstance(error, OSError)):
             return "The call starts another program or uses the network, which a check may not do."
         if isinstance(error, ModuleNotFoundError):

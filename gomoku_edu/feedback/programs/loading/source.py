@@ -39,16 +39,16 @@ class Program:
         return self.sources[file]
 
     def find(self, name: str, level: int, importer: str, more: Iterable[str] = ()) -> list[Path]:
-        """The student's file or folder for each part of an imported name. None, for a library."""
+        """The student's file or folder for each part of an imported name. A library has none."""
         home = self.folder if importer.startswith("<") else Path(importer).parent
         parts = name.split(".") if name else []
         if level:
             return _along(home.joinpath(*[".."] * (level - 1)).resolve(), parts)
-        if parts[0] in sys.builtin_module_names:
+        if parts[0] in (*sys.builtin_module_names, "gomoku_edu"):
             return []
         folders = [self.folder, home, *map(Path, more)]
         if is_library := _is_library(parts[0]):
-            folders = [each for each in folders if (each / f"{parts[0]}.py").is_file()]
+            folders = [each for each in folders if any(map(Path.is_file, _along(each, parts[:1])))]
         elif self.file != PASTED:  # it may be started from further up, as src/ai/search.py is
             folders += list(self.folder.parents)[:2]
         found = next(filter(None, (_along(each.resolve(), parts) for each in folders)), [])
@@ -166,6 +166,4 @@ def _along(folder: Path, parts: list[str]) -> list[Path]:
 @cache
 def _is_library(name: str) -> bool:
     installed = [each for each in sys.path if each.endswith("-packages")]
-    return name in (*sys.stdlib_module_names, "gomoku_edu") or bool(
-        PathFinder.find_spec(name, installed)
-    )
+    return name in sys.stdlib_module_names or bool(PathFinder.find_spec(name, installed))

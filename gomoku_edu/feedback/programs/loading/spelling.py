@@ -115,12 +115,13 @@ class Speller:
             for number, part in enumerate(value):
                 self._set(f"{place}[{number}]", part, old[number])
         elif isinstance(value, StandIn) and isinstance(old, StandIn):
-            for key, form in ("text", "{}['text'] = {!r}"), ("value", "{}.set({!r})"):
+            text = "{}.setText({!r})" if value._name.startswith("Q") else "{}['text'] = {!r}"
+            for key, form in ("text", text), ("value", "{}.set({!r})"):
                 now = value.options.get(key)
                 if type(now) in (str, int) and now != old.options.get(key):
                     self._add(form.format(place, now))
         else:
-            if type(old) is not type(value) or _as_text(old) != _as_text(value):
+            if type(old).__name__ != type(value).__name__ or _as_text(old) != _as_text(value):
                 self._add(f"{place} = {self._spelt(value)}")
             if _is_grid(value) and type(value) is not tuple:
                 self._names.setdefault(id(value), place)

@@ -15,13 +15,13 @@ NEVER_REAL = re.compile(
     r"(?i)(pygame|tk|ttk|customtk|pyqt|pyside|kivy|pyglet|pgz|\w*simplegui|wx)\w*|_?curses|turtle"
     r"|arcade|graphics|easygui|guizero|ursina|flet|streamlit|gradio|flask\w*|cv2|matplotlib|pylab"
     r"|pil|playsound|winsound|pyttsx3|msvcrt|keyboard|pynput|pyautogui|webbrowser|ipython"
-    r"|ipywidgets|colorama|termcolor|pyfiglet|getpass"
+    r"|ipywidgets|colorama|termcolor|pyfiglet|getpass|rich|tabulate|prettytable"
 )
 
 
 @dataclass
 class Screen:
-    """What has been done with stand-ins in the load or the call that is now running."""
+    """What has been done with stand-ins and timers in the load or the call that is now running."""
 
     user: User | None = None  # nobody clicks during a call
     handlers: list[Callable[..., Any]] = field(default_factory=list)
@@ -29,6 +29,8 @@ class Screen:
     touched: str = ""  # a library whose stand-in was called
     trusted: str = ""  # one whose made-up answer was acted on
     waited: bool = False  # did a call look for a click?
+    sleeps: int = 0
+    set_alarm: bool = False  # a timer, which goes off at once or never
 
 
 screens = [Screen()]  # the last one is in use
@@ -187,6 +189,8 @@ def _as_a_widget(options: dict[Any, Any], name: str, given: Any, named: dict[str
         return options.get(given[0], "normal" if given[0] == "state" else "")
     if name == "invoke" and "command" in options:
         return options["command"]()
+    if name == "wrapper":  # of curses
+        return given[0](StandIn(), *given[1:])
     if name == "colored":
         return given[0]
     if name.startswith("set") and len(given) == 1 and "_" not in name:
@@ -200,10 +204,12 @@ def _as_a_widget(options: dict[Any, Any], name: str, given: Any, named: dict[str
 def _note_handlers(screen: Screen, name: str, given: Any, named: dict[str, Any]) -> None:
     for place, value in enumerate([*given, *named.values()]):
         if isinstance(value, FunctionType | MethodType | partial):
-            if name.startswith("after") or name in ("ontimer", "singleShot", "wrapper"):
+            if name.startswith("after") or name in ("ontimer", "singleShot"):
                 screen.timers.append(partial(value, *given[place + 1 :] * ("after" in name)))
             elif name != "protocol":
                 screen.handlers.append(value)
+    if name == "OptionMenu" and given[2:]:  # the last level is usually the strongest
+        screen.timers.append(partial(given[1].set, given[-1]))
     if "variable" in named and "value" in named:  # a radio button
         screen.handlers.append(partial(named["variable"].set, named["value"]))
 
@@ -223,7 +229,10 @@ def _as_the_user(screen: Screen, owner: StandIn, name: str) -> Any:
     if is_event and name in ("get", "wait", "poll"):
         user.wait()
         return [_event(user)] if name == "get" else _event(user)
-    if name in ("askstring", "textinput", "getkey") or (name, owner._name) == ("get", "Entry"):
+    if name in ("ask", "askstring", "textinput", "getkey") or (name, owner._name) == (
+        "get",
+        "Entry",
+    ):
         return user.answer()
     if name in ("askinteger", "numinput", "getch", "getMouse", "waitKey", "read"):
         user.wait()

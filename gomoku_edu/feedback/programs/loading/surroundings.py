@@ -90,8 +90,9 @@ class Surroundings(io.TextIOBase):
                     it: partial(_unless_clearing, getattr(module, it)) for it in ("run", "call")
                 }
             case "threading":
-                timer = lambda _, function, args=(): _Thread(target=function, args=args)  # noqa: E731
-                return {"Thread": _Thread, "Timer": timer, "stack_size": _nothing}
+                return {"Thread": _Thread, "Timer": _timer, "stack_size": _nothing}
+            case "signal":
+                return {"signal": _nothing, "alarm": _set_alarm, "setitimer": _set_alarm}
         return {}
 
     def _now(self) -> float:
@@ -100,6 +101,7 @@ class Surroundings(io.TextIOBase):
 
     def _sleep(self, seconds: float) -> None:
         self._slept += seconds
+        screens[-1].sleeps += 1
         if user := screens[-1].user:
             user.watch()
 
@@ -134,7 +136,9 @@ class _Thread(SimpleNamespace):
     """It does its work at once, so that the order of events is always the same."""
 
     def start(self) -> None:
+        slept = screens[-1].sleeps
         self.run()
+        screens[-1].set_alarm |= screens[-1].sleeps > slept
 
     def run(self) -> None:
         self.target(*vars(self).get("args", ()), **vars(self).get("kwargs", {}))
@@ -144,6 +148,15 @@ class _Thread(SimpleNamespace):
 
     def is_alive(self) -> bool:
         return False
+
+
+def _set_alarm(*_: object) -> None:
+    screens[-1].set_alarm = True
+
+
+def _timer(interval: float, function: Callable[..., Any], args: Any = ()) -> _Thread:
+    _set_alarm()
+    return _Thread(target=function, args=args, cancel=_nothing)
 
 
 def _unless_clearing(real: Callable[..., Any], command: Any, **options: Any) -> Any:

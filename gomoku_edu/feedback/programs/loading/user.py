@@ -59,7 +59,9 @@ class User:
         menu = re.findall(r"(\d)\W+([A-Za-z][^\d\n]*)", question) + [(it, it) for it in expected]
         strong = [key for key, meaning in menu if _STRONG.search(meaning)]
         strong = strong or [key for key, meaning in menu if _MACHINE.search(meaning)][:1]
-        offered = re.findall(r"\b(?:\d|[XO]|\w+(?=/)|(?<=/)\w+)\b", str(prompt) or question)
+        offered = re.findall(
+            r"\b(?:[A-Ha-h]?\d|[XO]|\w+(?=/)|(?<=/)\w+)\b", str(prompt) or question
+        )
         offered += ["X", "O"] * bool(re.search("(?i)mark|symbol|letter", str(prompt)))
         sensible = [*expected, *expected, *offered, *10 * strong, *20 * strong[-1:]]
         a, b = (self.luck.randrange(3 + self.turns // 2) for _ in "ab")

@@ -1,5 +1,7 @@
 import pytest
 from game_loops import FUEL, SEARCH, load, load_files
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from gomoku_edu.feedback.programs.loading.calls import example_calls, has_search, suggestion
 from gomoku_edu.feedback.programs.loading.source import read_program
@@ -67,6 +69,26 @@ def test_objects_are_made_as_they_were_and_then_changed():
     assert first_call(loaded) == ((text, True), 5)
 
 
+ATOMS = st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False) | st.text(max_size=3)
+DATA = st.recursive(
+    ATOMS | st.frozensets(ATOMS, max_size=3) | st.sets(ATOMS, max_size=3),
+    lambda it: st.lists(it) | st.tuples(it) | st.dictionaries(ATOMS, it),
+    max_leaves=8,
+)
+
+
+@settings(max_examples=30)
+@given(DATA)
+def test_an_argument_is_written_so_that_it_comes_back_equal(data):
+    loaded = load(f"""
+        inf = float("inf")
+        def pick(cells, *, notes):
+            return choose(cells, "X"), notes
+        pick({LATE}, notes={data!a})
+    """)
+    assert first_call(loaded)[1] == (2, data)
+
+
 def test_a_window_is_clicked():
     loaded = load(f"""
         import tkinter as tk
@@ -87,6 +109,22 @@ def test_a_window_is_clicked():
     """)
     call, move = first_call(loaded)
     assert (call.text.splitlines()[-1], call.seen, move) == ("app.pick()", True, 5)
+
+
+def test_a_frozen_state_with_marks_of_its_own():
+    loaded = load(f"""
+        import dataclasses, enum
+        class Mark(enum.Enum):
+            O = "O"
+        @dataclasses.dataclass(frozen=True)
+        class State:
+            cells: list
+            turn: Mark
+        def pick(state):
+            return choose(state.cells, state.turn.value)
+        pick(State({LATE}, Mark.O))
+    """)
+    assert first_call(loaded) == ((f"state = State({LATE}, Mark.O)\npick(state)", True), 5)
 
 
 def test_a_constructor_that_plays_the_game_is_not_called():

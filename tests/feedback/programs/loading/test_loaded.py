@@ -176,6 +176,12 @@ def test_calls_that_do_not_end_well():
     [
         ("", "input()", "waits for someone"),
         ("import pygame\ndef f():\n while True: pygame.event.get()", "f()", "waits for someone"),
+        ("from threading import Timer", "Timer(2, print).start()", "sets a timer"),
+        (
+            "import threading, time",
+            "threading.Thread(target=time.sleep, args=[2]).start()",
+            "timer",
+        ),
         ("import no_such_rules", "no_such_rules.winner([])", "pip install no_such_rules"),
         ("from no_such_rules import SIZE", "list(range(SIZE))", "pip install no_such_rules"),
         ("import tkinter\nc = tkinter.Canvas()", "c.itemcget(1, 'text') == 'X'", "on tkinter"),
