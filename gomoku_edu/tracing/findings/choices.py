@@ -53,6 +53,17 @@ def best_move_is_returned(evidence: Evidence) -> Iterator[BrokenRule]:
             yield BrokenRule("choice", root, (chosen[0], best), root.answering.line)
 
 
+def named_moves(root: CallNode) -> dict[CallNode, tuple[Any, ...]]:
+    """Each child's move as the root would return it, if the root returns its loop's variables."""
+    names, move = [name for _, name in root.facts.moves], Copier().move
+    return {c: tuple(move(c.waiting.get(name, ...)) for name in names) for c in root.children}
+
+
+def may_return_a_reply(root: CallNode) -> bool:
+    """Can a child's move end up in the place of the root's own?"""
+    return any(where in root.facts.passed_on for where, _ in root.facts.moves)
+
+
 def _loop_names(child: CallNode) -> tuple[str, ...]:
     return child.loop.targets if child.loop else ()
 
@@ -65,12 +76,13 @@ def _chosen(root: CallNode, evidence: Evidence) -> list[CallNode]:
             is_number, map(root.starting.get, facts.rivals | {*dict(facts.starts)})
         )
         is_stuck = any(root.side * (start - root.best_offer()) >= 0 for start in starts)
-        named = [(name, move(part_at(returned, where))) for where, name in facts.moves]
+        may_slip = facts.move_may_slip or is_stuck or may_return_a_reply(root)
+        given = tuple(move(part_at(returned, where)) for where, _ in facts.moves)
         return [
             child
-            for child in (root.children if facts.move_may_slip or is_stuck else ())
-            if all(move(child.waiting.get(name, ...)) == part for name, part in named)
-            if len(named) > 1 or named[0][1] == child.move or named[0][0] in _loop_names(child)
+            for child, named in named_moves(root).items()
+            if named == given and may_slip
+            if len(given) > 1 or given[0] == child.move or facts.moves[0][1] in _loop_names(child)
         ]
     # It passes on what a child gave, in the place where other nodes return their own move.
     places = {where for node in evidence.nodes if node.children for where, _ in node.facts.moves}

@@ -32,18 +32,26 @@ from gomoku_edu.tracing.watching.hints import Watched
 from gomoku_edu.tracing.watching.watcher import Watcher
 
 
-def build_log(watcher: Watcher, result: Any, ended_early: bool) -> tuple[Log, int]:
-    """The Log, and the node at which the notes end."""
+def read_notes(watcher: Watcher) -> tuple[Evidence, Player]:
+    """What the rules can judge, and the player whose scores they are."""
     nodes = _nodes(watcher)
-    root, reader = nodes[0], CodeReader(nodes)
+    reader = CodeReader(nodes)
     roles.find_scores(nodes, reader, watcher.hints)
-    if on_positions := all(is_game(node.board) for node in nodes):
+    if all(is_game(node.board) for node in nodes):
         layout, me = None, _read_game(nodes, reader, watcher.hints)
     else:
         layout, me = _read_program(nodes, reader, watcher.hints), Player.X
-    roles.settle_root(root)
+    roles.settle_root(nodes[0])
     settle_duties(nodes)
-    if plain := not on_positions and is_plain(nodes, layout, watcher.hints):
+    return Evidence(nodes, code=reader, layout=layout), me
+
+
+def build_log(watcher: Watcher, result: Any, ended_early: bool) -> tuple[Log, int]:
+    """The Log, and the node at which the notes end."""
+    evidence, me = read_notes(watcher)
+    nodes, root = evidence.nodes, evidence.nodes[0]
+    on_positions = is_game(root.board)
+    if plain := not on_positions and is_plain(nodes, evidence.layout, watcher.hints):
         nodes = plain_calls(nodes)
     writer = Writer(on_positions, ended_early)
     log = writer.write(nodes[0])
@@ -52,7 +60,7 @@ def build_log(watcher: Watcher, result: Any, ended_early: bool) -> tuple[Log, in
     log.negamax = any(node.sign != root.sign for node in nodes)
     log.scores, log.roles = [node.score for node in nodes], [node.role for node in nodes]
     log.views = [me if node.sign > 0 else me.opponent for node in nodes]
-    log.findings = [] if plain else _findings(log, Evidence(nodes, code=reader, layout=layout))
+    log.findings = [] if plain else _findings(log, evidence)
     if not ended_early and not isinstance(result, list | dict | tuple):
         log.values[0] = result  # a copy of an object might not be equal to it
     return log, writer.recorder.node

@@ -72,11 +72,36 @@ def find_roles(nodes: list[CallNode], reader: CodeReader, layout: Layout | None)
         else:
             for node in group:
                 node.facts = node.facts._replace(kinds=frozenset())
+    _read_by_their_neighbours([n for n in nodes if n.children and not n.facts.kinds], reader)
     leaves = [node for node in nodes if not node.children]
     share_roles(nodes, open_to_doubt, leaves, layout)
     for node in nodes:
         if node.role == "chance" and node.children and node.chances is None:
             node.chances = odds_of(node)
+
+
+def _read_by_their_neighbours(unread: list[CallNode], reader: CodeReader) -> None:
+    """With `best = score`, one side makes no choice. It should oppose the side that does."""
+    unread = [node for node in unread if node.chooser.function.recursive]
+    around = {each.role for n in unread for each in [n.parent, *n.children] if each and each.role}
+    if len(around) != 1 or not around <= {*OPPOSITE} or not all(map(_keeps_the_last, unread)):
+        return
+    if {pick.kind for pick in reader.picks()} == around and any(
+        len(set(node.offers())) > 1 for node in unread
+    ):
+        role = OPPOSITE[around.pop()]
+        for node in unread:
+            node.role = role
+            node.score = node.children[-1].score if node.finished else None
+            node.facts = node.facts._replace(kinds=frozenset([role]), own_slot=(), exact=True)
+
+
+def _keeps_the_last(node: CallNode) -> bool:
+    """Does it score each move once, and return the last score with no test of any?"""
+    last, moves = node.children[-1], {repr(child.move) for child in node.children}
+    is_plain = node.run and len(moves) == len(node.children) and not node.facts.tests
+    kept = is_number(last.score) and atom(node.answering.returned) == last.score
+    return bool(is_plain) and (kept or not node.finished)
 
 
 def _only_repeats(node: CallNode) -> bool:
