@@ -4,9 +4,11 @@ import time
 from collections.abc import Generator, Iterator
 from contextlib import suppress
 from itertools import islice
+from random import Random
 
 from gomoku_edu.feedback.checks.calling import explain_error
 from gomoku_edu.feedback.diagnosis.lines.edit_runner import GIVE_UP_ON
+from gomoku_edu.feedback.programs.any_game.judge import judge_any_game
 from gomoku_edu.feedback.programs.last_call import endings
 from gomoku_edu.feedback.programs.lines.finding import find_line
 from gomoku_edu.feedback.programs.loading.calls import ExampleCall, example_calls, suggestion
@@ -23,6 +25,7 @@ from gomoku_edu.running.confinement import confine
 
 FUEL = 60_000  # enough to tell which call of an example is the search
 JUDGING, MENDING = 0.45, 0.88  # each is over when this much of the time is used
+EFFORT = 6_000_000  # for the rules of minimax
 MOST_CALLS = 3  # of those that were found, are tried
 
 
@@ -97,14 +100,31 @@ def _does_it_all(answer: Answer, whole: Answer) -> bool:
 
 
 def _judge(check: Check, example: ExampleCall) -> Generator[str, None, Judged]:
-    loaded, rows = check.loaded, None
-    answer = loaded.run(example.text, 5 * FUEL)
-    frames = frames_of(loaded, answer) if example.seen else ()
+    """By the solver if it plays k in a row, and by the rules of minimax as far as that cannot."""
+    loaded, text, rows = check.loaded, example.text, None
     with suppress(*GIVE_UP_ON):
-        rows = yield from judge_rows(check, example.text, example.seen)
-    judged = rows.judged if rows else Judged(Verdict(obstacle="Another game.", call=example.text))
-    if frames and answer.error and not judged.verdict.failure:
-        mistake, sentence = explain_error(answer.error)
-        failure = Example(sentence, example.text, frames=frames, printed=answer.printed)
-        return Judged(Verdict(failure, mistake=mistake, call=example.text))
-    return judged
+        rows = yield from judge_rows(check, text, example.seen)
+    if rows and rows.judged.verdict.failure:
+        return rows.judged
+    if example.seen and (crash := _crash(loaded, text)):
+        return crash
+    if not rows:
+        return (yield from judge_any_game(loaded, [text], Random(check.seed), EFFORT))
+    verdict = rows.judged.verdict
+    calls, effort = ([text], EFFORT) if verdict.obstacle else (rows.calls, EFFORT // 4)
+    if calls and time.process_time() < check.ends:
+        other = yield from judge_any_game(loaded, calls, Random(check.seed), effort)
+        if other.verdict.failure:
+            other.verdict.call = text
+            return other
+        verdict.tried += other.verdict.tried
+    return rows.judged
+
+
+def _crash(loaded: Loaded, text: str) -> Judged | None:
+    answer = loaded.run(text, 5 * FUEL)
+    if not (answer.error and (frames := frames_of(loaded, answer))):
+        return None
+    mistake, sentence = explain_error(answer.error)
+    failure = Example(sentence, text, frames=frames, printed=answer.printed)
+    return Judged(Verdict(failure, mistake=mistake, call=text))

@@ -39,7 +39,7 @@ TELLING = 4  # positions with a wrong answer to give, without which a pass would
 @dataclass
 class RowsResult:
     judged: Judged
-    calls: list[str]  # on some positions where a search has work to do
+    calls: list[str]  # on positions where it only estimates, so that the solver could say little
 
 
 def judge_rows(check: Check, text: str, is_real: bool) -> Generator[str, None, RowsResult | None]:
@@ -245,5 +245,7 @@ def _say_what_was_tried(sittings: list[Sitting], verdict: Verdict) -> None:
 
 def _calls(exam: Exam) -> list[str]:
     ended = [each for each in exam.asked if not isinstance(each.answer.error, OutOfFuel)]
-    usable = [each for each in ended if not each.fault and exam.game.empties(each.position) > 3]
-    return [each.text for each in usable[:: 1 + len(usable) // 24]]
+    usable = [
+        each for each in ended if not each.fault and exam.game.empties(each.position) > exam.depth
+    ]
+    return [each.text for each in usable[:: 1 + len(usable) // 12]]
