@@ -13,12 +13,12 @@ import re
 import sys
 import threading
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, suppress
 from functools import cache, partial, update_wrapper
 from pathlib import Path
 from types import FunctionType, ModuleType, TracebackType
-from typing import Any, NoReturn
+from typing import Any, NoReturn, TypeVar
 from urllib.parse import quote, unquote
 
 from gomoku_edu.running import open_files, serving
@@ -45,6 +45,8 @@ _WATCHED = {*_CHANGES, *_REFUSED, *_WANDERING}
 MOST_CACHES = 8
 _OS = ("os", os.name)  # a copy's `from os import remove` comes from the second
 
+T = TypeVar("T")
+
 _current: "Confinement | None" = None
 
 
@@ -61,6 +63,14 @@ def confine(hidden: frozenset[str] = frozenset()) -> None:
         _listen()
         _current = Confinement(serving.cleanups[-1])
     _current.start_afresh(hidden)
+
+
+def confined(answers: Iterator[T], hidden: frozenset[str] = frozenset()) -> Iterator[T]:
+    """A guest's answers, each worked out in confinement: in a browser, that lasts for only one."""
+    confine(hidden)
+    for answer in answers:
+        yield answer
+        confine(hidden)
 
 
 def was_refused() -> bool:

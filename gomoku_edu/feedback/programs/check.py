@@ -14,6 +14,7 @@ from gomoku_edu.feedback.diagnosis.wording import place_of
 from gomoku_edu.feedback.functions import check_seed, time_limit
 from gomoku_edu.feedback.programs.loading.source import PASTED, Program, is_text, read_program
 from gomoku_edu.feedback.programs.progress import progress_line
+from gomoku_edu.feedback.programs.reference.comparing import check_against
 from gomoku_edu.feedback.programs.report import Request, Way, word_verdict
 from gomoku_edu.feedback.programs.verdict import Untestable, Verdict
 from gomoku_edu.files import FilePath
@@ -74,9 +75,10 @@ def check_from(
         verdict = Verdict(obstacle=error.sentence, line=error.where, call=call)
     else:
         request.sources = read.sources
-        verdict = _last_verdict(
-            read, call, _ask(read, clock, EXAMINER, call, str(seed), clock.left)
-        )
+        news = _ask(read, clock, EXAMINER, call, str(seed), clock.left)
+        if reference is not None:
+            news = check_against(read, reference, call, str(seed), clock.left)
+        verdict = _last_verdict(read, call, news)
     return Report(verdict, word_verdict(verdict, request))
 
 

@@ -63,12 +63,32 @@ def word_verdict(verdict: Verdict, request: Request) -> ReportText:
         words = _untested(verdict, request)
     else:
         words = ReportText("Passed: no mistake was found.", passed=True)
+    words.rows += _each_function(verdict)
     words.notes = {
         "Assumed": verdict.assumed,
         "Tried": _called(verdict.call) + verdict.tried if verdict.tried else [],
         "Not tested": verdict.not_tested,
     }
     return words
+
+
+def _each_function(verdict: Verdict) -> list[list[Part]]:
+    """With a reference: a line for each, and then a case for each other one that is wrong."""
+    lines, cases = [], []
+    for name, each in verdict.functions.items():
+        if each.failure and each.failure.call:
+            lines.append(f"✗ `{name}`: Wrong.")
+            if each.failure.call != (verdict.failure and verdict.failure.call):
+                told = Part("To mend after that", "prose", each.failure.sentence)
+                cases.append([told, Part("The call", "code", _printing(each.failure.call))])
+        elif each.failure:
+            lines.append(f"✗ `{name}`: {each.failure.sentence}")
+        else:
+            untested = f"Not tested. {each.obstacle}".strip()
+            lines.append(
+                f"{'✓' if each.tried else '○'} `{name}`: {''.join(each.tried) or untested}"
+            )
+    return [[Part("Each function", "prose", "\n".join(lines))], *cases] if lines else []
 
 
 def _called(call: str) -> list[str]:
@@ -108,6 +128,9 @@ def _failed(verdict: Verdict, failure: Example, request: Request) -> ReportText:
     if words.function and words.function.function.startswith("<"):  # as for a table at the top
         words.function = None
     words.smallest = failure.position
+    if not failure.call:  # as for a function that is missing
+        words.headline, words.rows = "Not passed.", [[Part("", "lead", failure.sentence)]]
+        return words
     how = "Put these lines at the end of your program"
     if request.way == "cell":
         how = "Copy this cell without its first line. Put these lines at the end of the copy"

@@ -61,3 +61,4 @@ class Verdict:
     step: str = ""  # the first step of the failing search that breaks a rule of minimax
     trace: str = ""  # that search as a Trace's JSON; after a pass, a small one that went right
     trace_step: int | None = None  # where to open it
+    functions: dict[str, "Verdict"] = field(default_factory=dict)  # each one's, with a reference

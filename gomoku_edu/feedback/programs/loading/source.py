@@ -60,7 +60,7 @@ def is_text(program: FilePath) -> bool:
     return isinstance(program, str) and bool(re.search(r"\n|^\s*(def|class|import) |^$", program))
 
 
-def read_program(program: FilePath) -> Program:
+def read_program(program: FilePath, folder: Path | None = None) -> Program:
     """It raises Untestable if the file is not Python 3, and OSError if there is no such file.
 
     >>> read_program("%pip install pygame\\nboard = [0] * 9").sources
@@ -70,7 +70,7 @@ def read_program(program: FilePath) -> Program:
         found = Program(PASTED, {PASTED: _python(str(program))}, Path.cwd())
     else:
         path = Path(program).expanduser().resolve()
-        found = Program(str(path), {str(path): _read(path)}, path.parent)
+        found = Program(str(path), {str(path): _read(path)}, folder or path.parent)
     parsed(found.file, found.sources[found.file])
     for file in (files := [found.file]):
         for path in _imported_files(found, file):

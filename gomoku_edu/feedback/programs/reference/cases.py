@@ -1,0 +1,241 @@
+"""From a function's calls to its cases: what is the reference's to dictate, and what is not."""
+
+import ast
+import re
+import traceback
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Set
+from dataclasses import replace
+from itertools import islice, zip_longest
+from numbers import Real
+from random import Random
+from typing import Any, NamedTuple, TypeVar
+
+from gomoku_edu.feedback.programs.loading.loaded import Answer, Loaded
+from gomoku_edu.feedback.programs.loading.searches import Function
+from gomoku_edu.feedback.programs.loading.source import Program
+from gomoku_edu.feedback.programs.reference.best_moves import Root
+from gomoku_edu.feedback.programs.reference.games import Argument, Games, Scene, question
+from gomoku_edu.feedback.programs.reference.interface import reached
+from gomoku_edu.feedback.programs.reference.key import Case, Outcome, Reading, perform, read
+from gomoku_edu.feedback.programs.reference.values import plain, shown
+from gomoku_edu.feedback.programs.reference.watching import Watched, run_inside
+from gomoku_edu.feedback.programs.verdict import Untestable
+
+T = TypeVar("T")
+TRIED, KEPT = 1500, 600  # cases of a function that does not search
+FUEL = 50_000  # for one of those
+# Searches are taken in rounds: the fuel for one, the fuel for all, and how many are enough.
+ROUNDS = [(3_000, 200_000, 120), (30_000, 400_000, 40), (300_000, 600_000, 4)]
+NO_CASES = "No call of it could be made from the positions of the reference's search."
+NO_VALUES = "The reference's values for the moves could not be found, so ties cannot be told."
+
+
+def fault(error: Exception, program: Program, text: str) -> Untestable:
+    """What is wrong with the reference, for the instructor."""
+    frames = traceback.extract_tb(error.__traceback__)
+    lines = [f" in line {it.lineno}" for it in frames if it.filename in program.sources]
+    said = f"It stops with {type(error).__name__}{''.join(lines[-1:])}."
+    return Untestable(said + f" The call was:\n{text}" * bool(text))
+
+
+class Trial(NamedTuple):
+    text: str
+    scene: Scene
+    is_real: bool  # did the reference make this call itself?
+    arguments: list[Argument]
+
+
+class Run(NamedTuple):
+    trial: Trial
+    outcome: Outcome
+    answer: Any  # as plain data
+    cost: int
+
+    @property
+    def is_over(self) -> bool:
+        return not self.trial.scene.children
+
+
+class Cases:
+    def __init__(self, loaded: Loaded, watched: Watched, games: Games, random: Random) -> None:
+        self.loaded, self.watched, self.random = loaded, watched, random
+        self.fields = games.writer.fields
+        self.positions = {part for it in games.scenes for child in it.children for part in child}
+
+    def of(
+        self, function: Function, trials: Iterator[Trial], searches: bool
+    ) -> tuple[list[Case], str]:
+        """Its cases; or, if it should have had some, why there are none."""
+        unique = _without_repeats(trials)
+        if searches:
+            cases = self._of_search(function, unique)
+            if cases and all(case.reading == "some move" for case in cases):
+                return [], NO_VALUES
+            return cases, NO_CASES * (not cases and function.returns)
+        runs = [it for it in map(self._try, islice(unique, TRIED)) if it]
+        if runs and all(it.answer is None and it.outcome.before == it.outcome.after for it in runs):
+            return [], ""  # it only prints
+        reading, dictated = self._reading(runs), _dictated(runs)
+        cases = [self._case(it, self._for(it, reading, runs)) for it in _varied(dictated)]
+        cases = self._with_ties(function, dictated, cases) + self._illegal(function, dictated)
+        return cases, NO_CASES * (not cases and bool(function.node.args.args))
+
+    def _run(self, text: str, fuel: int) -> Answer:
+        names = self.loaded.namespace
+        return run_inside(self.loaded, lambda: perform(text, names, self.fields), fuel)
+
+    def _try(self, trial: Trial) -> Run | None:
+        answer = self._run(trial.text, FUEL)
+        return None if answer.error or answer.used_luck else self._kept(trial, answer)
+
+    def _kept(self, trial: Trial, answer: Answer) -> Run:
+        return Run(
+            trial, answer.returned, plain(answer.returned.returned, self.fields), answer.cost
+        )
+
+    def _case(self, run: Run, reading: Reading) -> Case:
+        returned, variables, before, after = run.outcome
+        right = frozenset([read(reading, returned, self.fields, self.watched.slot)])
+        said = shown(self.watched.score(returned) if reading == "score" else returned, self.fields)
+        case = Case(run.trial.text, reading, right, said)
+        if before == after:
+            return case
+        said = ", ".join(shown(it, self.fields) for it in variables.values())
+        return replace(case, after=after, said_after=said)
+
+    def _reading(self, runs: list[Run]) -> Reading:
+        results = [it.outcome.returned for it in runs]
+        if all(it is None for it in results):
+            return "nothing"
+        if all(it.answer is None or isinstance(it.answer, bool) for it in runs):
+            return "truth"
+        lists = [it.answer for it in runs if isinstance(it.answer, tuple)]
+        is_position = 2 * sum(it in self.positions for it in lists) > len(lists)
+        varies = len(set(map(len, lists))) > 1 or any(isinstance(it, Set) for it in results)
+        has_repeats = any(len(set(it)) < len(it) for it in lists)
+        return "any order" if varies and not is_position and not has_repeats else "all"
+
+    def _for(self, run: Run, reading: Reading, runs: list[Run]) -> Reading:
+        """A function that scores finished games need have no score for the others."""
+        if run.is_over or reading != "all" or not _is_number(run.answer):
+            return reading
+        return (
+            reading if any(it.answer != run.answer and not it.is_over for it in runs) else "if any"
+        )
+
+    def _illegal(self, function: Function, runs: list[Run]) -> list[Case]:
+        """An error is asked for only if the docstring, which the student has, speaks of one."""
+        cases: list[Case] = []
+        if re.search(r"\brais|exception|error", ast.get_docstring(function.node) or "", re.I):
+            for run in sorted(runs[:200], key=lambda it: it.trial.scene.ply):
+                mixed = run.trial.arguments[:1] + self.random.choice(runs).trial.arguments[1:]
+                error = self._run(text := question(function, mixed), FUEL).error
+                if isinstance(error, Exception) and not run.is_over:
+                    cases.append(Case(text, "error", frozenset(), "", may_change=True))
+        return cases[:20]
+
+    def _with_ties(self, function: Function, runs: list[Run], cases: list[Case]) -> list[Case]:
+        """A function that no search calls may choose a move by another's scores, with no search."""
+        helpers = [it for it in reached(self.loaded.program, function) if it.name in function.calls]
+        for helper in [] if any(it.trial.is_real for it in runs) else helpers:
+            tied = []
+            for run in runs[:40]:
+                root = Root(self.watched, run.trial.text, lambda c, f=helper: c.function is f)  # type: ignore[misc]
+                root.as_result = root.as_score = lambda score: score
+                if not run.is_over and (best := root.best_answers(run.answer, self.fields, FUEL)):
+                    tied.append(replace(self._case(run, "all"), right=best, is_choice=True))
+            if any(len(it.right) > 1 for it in tied):
+                return tied
+        return cases
+
+    def _of_search(self, function: Function, trials: Iterator[Trial]) -> list[Case]:
+        found: list[tuple[int, Case]] = []
+        too_large: list[Trial] = []
+        for most, fuel, enough in ROUNDS:
+            waiting, too_large, choices = too_large, [], 0
+            for trial in _one_after_another(waiting, trials):
+                answer = self._run(trial.text, most)
+                fuel -= answer.cost + 100
+                if isinstance(answer.error, Exception) and trial.scene.children:
+                    raise fault(answer.error, self.loaded.program, trial.text)
+                if answer.error:
+                    too_large.append(trial)
+                elif case := self._search_case(function, self._kept(trial, answer), 20 * most):
+                    found.append((answer.cost, case))
+                    choices += len(trial.scene.children) > 1
+                if fuel < 0 or choices >= enough:
+                    break
+            too_large.sort(key=lambda it: -it.scene.ply)
+        return [case for _, case in sorted(found, key=lambda pair: pair[0])]
+
+    def _search_case(self, function: Function, run: Run, fuel: int) -> Case | None:
+        root = Root(self.watched, run.trial.text, lambda call: call.function.is_search)
+        has_score = function.is_search and _is_number(
+            self.watched.score(run.outcome.returned), bool
+        )
+        if root.children(id, fuel) and (best := root.best_answers(run.answer, self.fields, fuel)):
+            reading: Reading = "truth" if isinstance(run.answer, bool) else "all"
+            case = replace(self._case(run, reading), right=best, is_choice=not root.gives_value)
+        elif has_score:
+            case = self._case(run, "score")
+        elif run.answer is not None and not run.is_over:
+            case = replace(self._case(run, "some move"), is_choice=True)
+        elif run.answer is None and "None" in (ast.get_docstring(function.node) or ""):
+            case = self._case(run, "all")
+        else:
+            return None
+        return replace(case, after=None, may_change=case.after is not None)
+
+
+def _is_number(value: Any, *also: type) -> bool:
+    return isinstance(value, Real) and (bool in also or not isinstance(value, bool))
+
+
+def _without_repeats(trials: Iterator[Trial]) -> Iterator[Trial]:
+    seen = set()
+    for trial in trials:
+        if trial.text not in seen:
+            seen.add(trial.text)
+            yield trial
+
+
+def _one_after_another(waiting: list[Trial], trials: Iterator[Trial]) -> Iterator[Trial]:
+    return (it for pair in zip_longest(waiting, trials) for it in pair if it)
+
+
+def _dictated(runs: list[Run]) -> list[Run]:
+    """Once a game is over, only how it ended counts: not whose turn it is, nor its moves."""
+    going_on = {it.answer for it in runs if not it.is_over}
+    is_scale = all(_is_number(it.answer) for it in runs)
+    changes = any(it.outcome.before != it.outcome.after for it in runs)
+    if is_scale and any(it.trial.is_real for it in runs):  # a score is asked only where it is used
+        runs = [it for it in runs if it.trial.is_real]
+        going_on = {it.answer for it in runs if not it.is_over}
+    if len(going_on) > 1 and not changes and not (is_scale and len(going_on) > 2):
+        return [it for it in runs if not it.is_over]
+    return runs
+
+
+def in_turn(things: list[T], kind_of: Callable[[T], Any]) -> list[T]:
+    """One of each kind, then another of each, and so on.
+
+    >>> in_turn([1, 3, 5, 2, 4], lambda number: number % 2)
+    [1, 2, 3, 4, 5]
+    """
+    kinds = defaultdict(list)
+    for thing in things:
+        kinds[kind_of(thing)].append(thing)
+    return [it for row in zip_longest(*kinds.values()) for it in row if it is not None]
+
+
+def _varied(runs: list[Run]) -> list[Run]:
+    """Some of each answer, and of each amount of work: a rare line ends a loop at a rare place."""
+
+    def kind_of(run: Run) -> Any:
+        return run.is_over, isinstance(run.answer, tuple) or run.answer, run.cost
+
+    earliest = sorted(runs, key=lambda it: it.trial.scene.ply)
+    taken = in_turn(earliest, kind_of)[: KEPT // 3] + in_turn(runs, kind_of)[: KEPT * 2 // 3]
+    texts = {it.trial.text for it in taken}
+    return [it for it in earliest if it.trial.text in texts]
