@@ -72,6 +72,13 @@ def _parser() -> argparse.ArgumentParser:
     )
     assignments.add_argument("folder", type=_path, metavar="DIR")
     assignments.add_argument("--new", metavar="NAME", help="start one of your own from a template")
+    assignments.add_argument(
+        "--from",
+        dest="solution",
+        type=_path,
+        metavar="SOLUTION.py",
+        help="with --new: make a starter file, and a question for each function, from your program",
+    )
     assignments.set_defaults(run=_assignments)
 
     _add_check(commands.add_parser("check", help="find a game that a program loses, and its line"))
@@ -219,7 +226,7 @@ def _assignments(arguments: argparse.Namespace) -> int:
     _need_the_whole_package()
     from gomoku_edu.course.assignments.install import set_up_course
 
-    return set_up_course(arguments.folder, arguments.new)
+    return set_up_course(arguments.folder, arguments.new, arguments.solution)
 
 
 def _grade(arguments: argparse.Namespace) -> int:

@@ -17,7 +17,7 @@ def hidden_seed(label: str) -> int:
 
     Each label gives another seed. Outside a course folder there is no secret, and it says so.
     """
-    secret = os.environ.get(SECRET_VARIABLE) or find_secret(Path.cwd())
+    secret = course_secret(Path.cwd())
     if not secret:
         print(f"There is no {SECRET_FILE} in this folder or above it, so this seed is no secret.")
     return _number(secret, label)
@@ -54,6 +54,10 @@ def graded_student(typed: object) -> str | None:
 def id_key(student_id: str) -> str:
     """One spelling for an id, whatever its capitals and however its accents are stored."""
     return unicodedata.normalize("NFC", student_id.strip().casefold())
+
+
+def course_secret(folder: Path) -> str:
+    return os.environ.get(SECRET_VARIABLE) or find_secret(folder)
 
 
 def find_secret(folder: Path) -> str:

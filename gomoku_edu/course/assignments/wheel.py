@@ -18,6 +18,8 @@ INSTRUCTORS_ONLY = (
     "course/assignments/source/",
     "course/assignments/install.py",
     "course/assignments/handouts.py",
+    "course/assignments/from_solution.py",
+    "course/assignments/starter.py",
     "course/grading/",
 )
 WHEEL = "Wheel-Version: 1.0\nGenerator: gomoku-edu\nRoot-Is-Purelib: true\nTag: py3-none-any\n"

@@ -17,7 +17,7 @@ from gomoku_edu.course.assignments.seeds import (
     SECRET_FILE,
     SECRET_VARIABLE,
     STUDENT_VARIABLE,
-    find_secret,
+    course_secret,
     id_key,
 )
 from gomoku_edu.course.grading.course import QUIET, Assignment, Course
@@ -33,10 +33,12 @@ from gomoku_edu.course.grading.results.preview import preview
 from gomoku_edu.course.grading.results.reports import write_reports
 from gomoku_edu.course.grading.results.upload import Upload
 from gomoku_edu.course.grading.roster import Student
+from gomoku_edu.course.grading.solutions import key_for, refuse_if_changed, starter_name
 from gomoku_edu.course.grading.submissions.sources import names_bound
 from gomoku_edu.course.grading.submissions.work import Work
 from gomoku_edu.course.pool import run_all
 from gomoku_edu.feedback.functions import TIME_FACTOR
+from gomoku_edu.feedback.programs.reference.key import Key
 
 WORTH_COMPILING = 15  # students: the first then compiles Python's own modules too
 
@@ -77,6 +79,7 @@ def grade_class(folder: Path, wanted: str, options: Options) -> int:
         book = stack.enter_context(course.gradebook())
         ledger, assignment = Ledger(course, book, name), course.load(name, book)
         environment = _environment(course, assignment)
+        refuse_if_changed(course, assignment)
         enrolment = enrol(course, book, assignment, options.roster, options.submissions, stack)
         upload = Upload(course, assignment, enrolment, options.column, options.scale)
         if options.dry_run:
@@ -112,6 +115,7 @@ class Batch:
         self.enrolment, self.found, self.environment = enrolment, enrolment.found, environment
         self.failures: dict[str, str] = {}  # where the grader failed, and not the student
         self.bytecode: dict[str, str] = {}  # variables that say where compiled modules are kept
+        self.key: Key | None = None
         self.in_flight: dict[str, tuple[Work, list[Script]]] = {}
         self.ignore = IgnorePattern(config=ledger.course.config, log=QUIET)
         answers = [o for handout in assignment.handouts for o in handout.originals if o.is_answer]
@@ -126,6 +130,7 @@ class Batch:
             if kept := len(self.found) - len(waiting):
                 print(f"Unchanged since they were graded: {kept} of {len(self.found)}.")
         need_room(tempfile.gettempdir())
+        self.key = key_for(self.ledger.course, self.assignment) if waiting else None
         with ExitStack() as stack:
             if len(waiting) >= WORTH_COMPILING and self.options.client is None:
                 self.bytecode = stack.enter_context(running.shared_bytecode())
@@ -179,6 +184,10 @@ class Batch:
             self.options.seconds,
             self.options.megabytes,
             self.asked,
+            self.key,
+            next(
+                (it for it in work.chosen if it.endswith(".py")), starter_name(self.assignment.name)
+            ),
         )
 
     def _environment_of(self, student: str) -> dict[str, str]:
@@ -232,7 +241,7 @@ class _Jobs:
 
 
 def _environment(course: Course, assignment: Assignment) -> dict[str, str]:
-    secret = os.environ.get(SECRET_VARIABLE) or find_secret(course.root)
+    secret = course_secret(course.root)
     sources = (o.source for handout in assignment.handouts for o in handout.originals)
     if not secret and any("hidden_seed(" in source for source in sources):
         raise FileNotFoundError(

@@ -82,9 +82,9 @@ def save(path: Path, content: str | bytes, mode: int = 0o666) -> None:
         pass
 
 
-def save_unless_edited(path: Path, data: bytes) -> None:
-    """Replace a table that grading made. If someone has typed in it, keep their version too."""
-    stamp = path.with_name(f".{path.stem}.sha256")
+def save_unless_edited(path: Path, data: bytes, stamps: Path | None = None) -> None:
+    """Replace a file that we made. If someone has typed in it, keep their version too."""
+    stamp = (stamps or path.parent) / f".{path.stem}.sha256"
     old = path.read_bytes() if path.exists() else data
     ours = stamp.exists() and stamp.read_bytes() == hashlib.sha256(old).digest()
     if old != data and not ours:

@@ -16,7 +16,7 @@ PAGE_START, TABLE_START = 2**22, 2**16  # bytes that are looked at
 MOST_STAFF = 8  # a file with more email addresses is taken for a class list
 SOLUTIONS = re.compile(r"^\W*BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)\W*$", re.MULTILINE)
 
-_PRIVATE_FOLDERS = {"autograded", "feedback", "reports", "source", "submitted"}
+_PRIVATE_FOLDERS = {"autograded", "feedback", "reports", "solutions", "source", "submitted"}
 _PRIVATE_NAMES = re.compile(
     r"(^|/)(gomoku-secret\.txt|(gomoku-result|marks-written)\.json|(gradebook|roster)\.csv)$"
     # As Canvas, Moodle, Blackboard and Gradescope name what students hand in.

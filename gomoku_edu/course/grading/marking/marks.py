@@ -125,6 +125,9 @@ class Script:
             )
         elif mark.mistake == "cannot-copy":
             self.flags.append(f"{test.name} counts 0 because the check could not copy the code.")
+        elif mark.mistake in ("untested", "too-slow"):
+            why = outcome.error.get("evalue", "").partition("\n")[0]
+            self.flags.append(f"{test.name} counts 0 because it could not be tested: {why:.200}")
         return mark
 
     @property

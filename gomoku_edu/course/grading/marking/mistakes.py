@@ -21,6 +21,10 @@ _OURS = {
         "The code imports a module that the grader does not have",
         "Hand in your own modules with the notebook, and use only the course's libraries.",
     ),
+    "missing-function": ("The function is missing, or has another name", ""),
+    "changes-argument": ("The function changes what it is given", ""),
+    "no-error": ("An illegal move raises no error", ""),
+    "untested": ("The function could not be tested", ""),
     "slip-by-hand": (
         "A slip in working by hand",
         "Work it through again, one step at a time, and write each step down.",

@@ -13,6 +13,7 @@ from typing import Any
 
 from gomoku_edu.course.grading.disk import writing_in
 from gomoku_edu.course.grading.submissions.sources import definitions
+from gomoku_edu.feedback.programs.reference.key import Key
 from gomoku_edu.running.guest import MEGABYTE, Clock, Halted, Room, start
 from gomoku_edu.running.home import with_own_home
 
@@ -66,6 +67,8 @@ class GradingJob:
     seconds: float
     megabytes: int
     asked: frozenset[str] = frozenset()  # the names that the student is meant to define
+    key: Key | None = None  # if the work is a whole program, to compare with a solution
+    main: str = ""  # the name of that program's file
 
 
 Runs = dict[str, list[CellResult]]  # by notebook

@@ -14,6 +14,7 @@ from pathlib import Path
 
 from gomoku_edu.course.assignments.seeds import SECRET_VARIABLE
 from gomoku_edu.course.grading.disk import DiskFullError, need_room
+from gomoku_edu.course.grading.marking.programs import run_program
 from gomoku_edu.course.grading.marking.running import (
     CellResult,
     CellToRun,
@@ -31,6 +32,8 @@ def run_job(job: GradingJob) -> tuple[str, Runs | Exception]:
     """The student, and the result of each cell; or why the grader itself failed."""
     try:
         try:
+            if job.key:  # then no student's code meets a test's source or the secret
+                return job.student, run_program(job, job.key)
             began = time.time()
             return job.student, _with_what_is_shown(job, run_in_a_new_folder(job), began)
         finally:  # on a full disk, neither a result nor an error says anything about the student

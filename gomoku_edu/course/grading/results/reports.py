@@ -17,6 +17,7 @@ from gomoku_edu.course.grading.marking.mistakes import describe
 from gomoku_edu.course.grading.results.bots import collect_bot, remove_bot
 from gomoku_edu.course.grading.results.ledger import Ledger, Result
 from gomoku_edu.course.grading.results.pages import write_pages
+from gomoku_edu.course.grading.results.questions import summarise_questions
 from gomoku_edu.course.grading.results.upload import Upload
 from gomoku_edu.course.grading.roster import Student
 from gomoku_edu.course.spreadsheets import csv_text
@@ -38,6 +39,7 @@ class Entry:
     warnings: list[str] = field(default_factory=list)
     flags: list[str] = field(default_factory=list)
     late: bool = False
+    result: Result | None = None
 
 
 def write_reports(
@@ -61,6 +63,8 @@ def write_reports(
     mistakes = Counter(mistake for row in rows for mistake in row.get("mistakes", "").split())
     chart = mistakes_chart(mistakes, assignment.name, sum("total" in row for row in rows))
     save(folder / "mistakes.svg", chart.svg)
+    results = {it.row["student"]: it.result for it in entries if it.result}
+    summarise_questions(ledger, assignment, results)
     _summarise(entries)
     print(f"Gradebook: {folder / 'gradebook.csv'}\nMistakes:  {folder / 'mistakes.svg'}")
     print(f"Feedback:  {ledger.course.folder('feedback', assignment.name, 'STUDENT')}")
@@ -137,6 +141,7 @@ class _GradebookEntries:
         entry.row |= _marks(self.ledger, submission, result, self.columns)
         entry.late |= submission.total_seconds_late > 0
         if result:
+            entry.result = result
             entry.notes += result.notes
             entry.flags += result.flags
             try:

@@ -36,7 +36,8 @@ def as_cells(text: str, originals: list[Original]) -> list[Cell]:
         defined = names_bound(piece) or set(_DEFINED.findall(piece))
         return next((name for name, names in asked.items() if names & defined), "")
 
-    script = [Cell("code", piece.strip("\n"), question(piece)) for piece in _pieces(clean(text))]
+    statements = filter(str.strip, pieces(clean(text)))
+    script = [Cell("code", piece.strip("\n"), question(piece)) for piece in statements]
     if len(script) > MAX_CELLS:
         raise ValueError(f"it has more than {MAX_CELLS:,} statements")
     last = {cell.name: number for number, cell in enumerate(script)}
@@ -54,10 +55,10 @@ def as_cells(text: str, originals: list[Original]) -> list[Cell]:
     return before + script + after
 
 
-def _pieces(text: str) -> list[str]:
+def pieces(text: str) -> list[str]:
     r"""The top-level statements, each with the comments above it.
 
-    >>> _pieces("a = 1\n# Two\ndef b(:\n    pass\nc = 3")
+    >>> pieces("a = 1\n# Two\ndef b(:\n    pass\nc = 3")
     ['a = 1\n# Two', 'def b(:\n    pass', 'c = 3']
     """
     lines = re.split(r"\r\n?|\n", text)
@@ -67,5 +68,4 @@ def _pieces(text: str) -> list[str]:
     except UNREADABLE:  # then go by the margin
         starts = (n for n, line in enumerate(lines) if _TOP_LEVEL.match(line))
         cuts = [n for n in starts if n and not lines[n - 1].startswith("@")]
-    pieces = ("\n".join(lines[a:b]) for a, b in pairwise([0, *cuts, len(lines)]))
-    return [piece for piece in pieces if piece.strip()]
+    return ["\n".join(lines[a:b]) for a, b in pairwise([0, *cuts, len(lines)]) if a < b]

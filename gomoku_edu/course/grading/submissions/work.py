@@ -13,6 +13,7 @@ from gomoku_edu.course.grading.submissions.files import (
     unzipped,
 )
 from gomoku_edu.course.grading.submissions.platforms import BLACKBOARD, stem
+from gomoku_edu.course.grading.submissions.programs import ANSWER, as_program, written
 from gomoku_edu.course.grading.submissions.reading import Cell, read_cells, with_linked_images
 from gomoku_edu.course.grading.submissions.repair import Original, recognise
 from gomoku_edu.course.grading.submissions.scripts import as_cells
@@ -78,16 +79,23 @@ def read_work(
         _consider_notebook(file, handouts, choices, work)
     graded = []
     for handout, originals in handouts.items():
+        is_program = any(original.name == ANSWER for original in originals)
         # A notebook whose cells have lost their names may hold answers that cannot be counted.
-        if all(choice.blank for choice in choices[handout]):
+        if is_program or all(choice.blank for choice in choices[handout]):
             scripts = [file for file in files if file.is_script][:MAX_FILES]
-            choices[handout] += filter(None, (_script(file, originals) for file in scripts))
+            single = (_script(file, originals) for file in scripts)
+            choices[handout] += (
+                _programs(scripts, originals) if is_program else filter(None, single)
+            )
         if not choices[handout]:
-            work.notes.append(f"No notebook for {handout} was found.")
+            kind = ".py file" if is_program else "notebook"
+            work.notes.append(f"No {kind} for {handout} was found.")
             continue
         best = max(reversed(choices[handout]), key=lambda choice: choice.rank)
         rivals = choices[handout]
-        if best.file.is_script:
+        if is_program:
+            rivals = [other for other in rivals if not _imports(best, other)]
+        elif best.file.is_script:
             best, rivals = _with_other_scripts(best, rivals, originals, work)
         work.notebooks[handout] = best.cells
         graded.append(best.file)
@@ -148,6 +156,20 @@ def _consider_notebook(
             choices[handout].append(_Choice(file, cells, rescued, named, known, answered))
     if not used:
         work.notes.append(f"{file.name} belongs to another assignment.")
+
+
+def _programs(files: list[File], originals: list[Original]) -> list[_Choice]:
+    texts = {}
+    for file in files:
+        with suppress(*UNREADABLE):
+            texts[file] = decode(file.read(MAX_SCRIPT))
+    modules = {stem(file.name): text for file, text in texts.items()}
+    return [
+        _Choice(
+            file, as_program(text, originals), False, False, 0, written(text, originals, modules)
+        )
+        for file, text in texts.items()
+    ]
 
 
 def _script(file: File, originals: list[Original]) -> _Choice | None:
