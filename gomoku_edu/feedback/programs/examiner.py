@@ -26,6 +26,7 @@ from gomoku_edu.running.confinement import confine
 FUEL = 60_000  # enough to tell which call of an example is the search
 JUDGING, MENDING = 0.45, 0.88  # each is over when this much of the time is used
 EFFORT = 6_000_000  # for the rules of minimax
+PAUSE = 0.3  # seconds between words of progress: in a browser, each answer is costly
 MOST_CALLS = 3  # of those that were found, are tried
 
 
@@ -34,11 +35,14 @@ class Examiner:
         self, program: Program, call: str, seed: str, seconds: float
     ) -> Iterator[str | Verdict]:
         """Progress, and the verdict each time that more is known. The last one counts."""
-        news = _examine(program, call, seed, seconds)
+        news, told = _examine(program, call, seed, seconds), 0.0
         while True:
             confine()  # in a browser, it lasts for one answer
             try:
-                yield next(news)
+                item = next(news)
+                if isinstance(item, Verdict) or time.monotonic() > told + PAUSE:
+                    yield item
+                    told = time.monotonic()
             except StopIteration:
                 return
             except Untestable as error:

@@ -43,7 +43,12 @@ class EditableProgram(EditableCode):
                 self.tables += _tables_in(file, unit)
         super().__init__(functions)
         self._live: dict[Key, list[FunctionType]] = defaultdict(list)
-        for each in gc.get_referrers(loaded.modules.surroundings.builtins):
+        was_frozen = gc.get_freeze_count()
+        gc.unfreeze()  # in a browser, what earlier answers made is frozen, and so not listed
+        users = gc.get_referrers(loaded.modules.surroundings.builtins)
+        if was_frozen:
+            gc.freeze()
+        for each in users:
             if isinstance(each, FunctionType):
                 self._live[key_of(each.__code__)].append(each)
 
