@@ -31,7 +31,7 @@ def prepare(link: Any) -> None:
     sys.path[:] = [*filter(None, sys.path), ""]
     shell.Completer.use_jedi = False  # it would be a third of the download
     importlib.import_module("tqdm").tqdm.monitor_interval = 0  # its monitor is a thread
-    shell.extension_manager.load_extension("gomoku_edu")  # it was imported before the shell was
+    sys.modules["gomoku_edu"].load_ipython_extension(shell)  # it was imported before the shell
     _send_none_as_null()
     time.sleep = _sleep  # type: ignore[assignment]
     signal.signal(signal.SIGUSR1, _too_deep)

@@ -4,7 +4,7 @@ import linecache
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import dropwhile, groupby
 from pathlib import PurePath
 from textwrap import dedent
 from typing import Any, Literal, NamedTuple
@@ -135,7 +135,7 @@ def listing(place: CodeLine, read: Reader = linecache.getlines, marked: bool = T
     first = max(first, min(place.line - most // 2, last - most + 1))
     end = min(last, first + most - 1)
     shown = dedent("\n".join(line[:200].expandtabs(4) for line in lines[first - 1 : end]))
-    numbered = enumerate(shown.rstrip().split("\n") if shown else (), first)
+    numbered = dropwhile(lambda each: not each[1], enumerate(shown.rstrip().split("\n"), first))
     listed = [ListedLine(n, text, marked and n == place.line) for n, text in numbered]
     where = place_of(place, "" if marked else f"lines {first} to {end}")
     return Part(f"Your code ({where})", "listing", listed)

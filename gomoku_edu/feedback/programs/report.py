@@ -66,7 +66,7 @@ def word_verdict(verdict: Verdict, request: Request) -> ReportText:
     words.rows += _each_function(verdict)
     words.notes = {
         "Assumed": verdict.assumed,
-        "Tried": _called(verdict.call) + verdict.tried if verdict.tried else [],
+        "Tried": verdict.tried and verdict.tried + _called(verdict.call),
         "Not tested": verdict.not_tested,
     }
     return words
@@ -95,7 +95,7 @@ def _called(call: str) -> list[str]:
     """Which function was tested matters, as the check may have chosen it."""
     match _last_expression(call):
         case ast.Call(ast.Name(name) | ast.Attribute(attr=name)):
-            return [f"Your program was called through `{name}`."]
+            return [f"The search was started by calling `{name}`."]
     return []
 
 

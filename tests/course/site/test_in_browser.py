@@ -241,6 +241,14 @@ def test_every_lesson_runs_with_its_solutions(lite, lesson):
     assert problems(sources, run_lesson(lite, sources)) == []
 
 
+def test_a_pasted_program_gets_its_line_and_opens_in_the_explorer(lite):
+    pasted = with_solutions(lessons_folder() / "bring-your-own-minimax.ipynb")[-1]
+    report = lite.run("import gomoku_edu", pasted)
+    expect(report.locator(".ge-marked")).to_contain_text("min(best, minimax(board, False))")
+    report.locator("summary").tap()
+    expect(report.frame_locator("iframe").locator(".ge-explorer")).to_contain_text("handed over")
+
+
 def test_a_crash_is_told_and_a_restart_mends_it(lite):
     lite.begin("import os; os.abort()")
     notice = lite.page.locator("#ge-notice")
