@@ -70,7 +70,7 @@ class _Judge:
         self._right: list[OwnQuestion] = []
         self._unpruned: Loaded | None = None
         self._choosing = ""  # the function whose move the example gives
-        self._telling: list[OwnQuestion] = []  # where it scores its moves differently
+        self._telling: list[OwnQuestion] = []  # where it chose among moves of different scores
         self._counts = Counter[str]()
         self._misshapen: Verdict | None = None
 
@@ -167,7 +167,7 @@ class _Judge:
     ) -> None:
         returned, picks_best = own.answer.returned, picks_its_best(question, own)
         if question.move_at and len(set(own.root.offers())) > 1:
-            self._telling.append(question)
+            self._telling += [question] * (question.move_in(returned) in question.worths)
             self._counts["passed over"] += not picks_best
         self._counts["luck"] += own.answer.used_luck
         if question.has_value(returned) and question.has_move(returned):
@@ -214,6 +214,7 @@ class _Judge:
         """Does its code show how a worse move is returned, whatever its luck?"""
         root, move = own.root, question.move_in(own.answer.returned)
         is_no_move = move not in question.worths and (None in move or may_return_a_reply(root))
+        is_no_move &= any(each.move_at == question.move_at for each in self._telling)
         seeds = range(SEEDS if own.answer.used_luck else 0)
         others = (self.loaded.run(question.text, self._fuel, seed) for seed in seeds)
         is_shown = is_no_move or any(each.node is root for each in own.broken)
