@@ -62,7 +62,7 @@ def report_of(verdict=WRONG, way="python", path="", **changes):
 
 
 class Scripted:
-    def examine(self, program, call, seed):
+    def examine(self, program, call, seed, seconds):
         own = {}
         exec(compile(program.sources[program.file], program.file, "exec"), own)
         for order in call.split():
