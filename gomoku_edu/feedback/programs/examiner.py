@@ -3,7 +3,7 @@
 import time
 from collections.abc import Generator, Iterator
 from contextlib import suppress
-from itertools import islice
+from itertools import chain, islice, takewhile
 from random import Random
 
 from gomoku_edu.feedback.checks.calling import explain_error
@@ -59,9 +59,11 @@ def _examine(program: Program, call: str, seed: str, seconds: float) -> Iterator
             "results. If your minimax is in another file, check that one."
         )
     yield "Looking for a way to call its search"
-    calls = [_given(loaded, call)] if call else islice(example_calls(loaded), MOST_CALLS)
+    calls: Iterator[ExampleCall] = example_calls(loaded)
+    if call:  # if that one cannot be judged, the program's own game may show a better
+        calls = chain([_given(loaded, call)], takewhile(lambda each: each.seen, calls))
     results = list[Judged]()
-    for example in calls:
+    for example in islice(calls, MOST_CALLS):
         results.append((yield from _judge(check, example)))
         if not results[-1].verdict.obstacle or time.process_time() > check.ends:
             break

@@ -16,6 +16,7 @@ from gomoku_edu.feedback.programs.rows.judging.excuses import (
     BOOK,
     LUCK,
     OTHER_RULES,
+    UNSEEN,
     is_usual,
     named_variant,
 )
@@ -170,6 +171,12 @@ def _no_pass(sittings: list[Sitting]) -> str:
     telling = (each for each in clear if exam.is_telling(each.position))
     if len(list(islice(telling, TELLING))) < TELLING:
         return _TOO_SLOW
+    if exam.driver.is_out_of_turn and not exam.driver.is_recursive:
+        mover, other = (side_name(exam.driver, side) for side in (0, 1))
+        return (
+            f"In this call {mover} has more stones, so it is {other}'s turn, but the search begins "
+            f"with a move for {mover}. If the board is right, look at how the search is started."
+        )
     if exam.depth == 0:
         return "With this call it does not look ahead at all. Give a call with a greater depth."
     return ""
@@ -237,6 +244,8 @@ def _say_what_was_tried(sittings: list[Sitting], verdict: Verdict) -> None:
         left.append(f"Boards with more than {most} empty cells, which take it too long.")
     if exam.depth <= game.size:
         left.append("Whether its evaluation of unfinished games is a good one.")
+    if any(each.excuses.given[UNSEEN] for each in sittings):
+        left.append("Wins on its last ply: it does not seem to score those as wins.")
     if any(each.excuses.given[BOOK] for each in sittings):
         left.append("The moves that it makes without a search, as from an opening book.")
     if exam.dealer.area != (1 << game.size) - 1:

@@ -72,7 +72,10 @@ class Call:
         self.names = _class_names(loaded.namespace)
         self._variables = {name: compile(name, "", "eval") for name in self._own_roots(loaded)}
         self.start = self.state(loaded)
-        self._literals = _literals("\n".join(self._lines), loaded.namespace)
+        spelt = _literals("\n".join(self._lines), loaded.namespace)
+        self._literals = {repr(plain(value)): text for text, value in spelt.items()}
+        # A constructor may turn the board that it is given into something else, such as bits.
+        self.start.parts |= {text: each for text, each in spelt.items() if type(each) is Held}
 
     def _name(self, node: ast.expr, wanted: str) -> str:
         text = ast.unparse(node)
@@ -176,12 +179,12 @@ def _class_names(namespace: dict[str, Any]) -> dict[Any, str]:
     return names | {kind: name for name, kind in namespace.items() if isinstance(kind, type)}
 
 
-def _literals(lines: str, namespace: dict[str, Any]) -> dict[str, str]:
-    """The text of each list, dict or string that the lines spell out, by its value."""
+def _literals(lines: str, namespace: dict[str, Any]) -> dict[str, Any]:
+    """A copy of each list, dict or string that the lines spell out, by its text."""
     found = {}
     for node in ast.walk(ast.parse(lines)):
         spelt = isinstance(node, ast.List | ast.Tuple | ast.Dict | ast.Set | ast.Constant)
         if spelt and not any(isinstance(each, ast.Call) for each in ast.walk(node)):
             with suppress(Exception):
-                found[repr(plain(hold(eval(ast.unparse(node), namespace))))] = ast.unparse(node)
+                found[ast.unparse(node)] = hold(eval(ast.unparse(node), namespace))
     return found

@@ -54,7 +54,7 @@ class Followers:
             if not self._is_known(path) and not self._only_grows(path):
                 self._explain(path)
         for path, value in everything_in(start):
-            is_named = 0 < len(path) <= 3 and type(path[-1]) is not int
+            is_named = 0 < len(path) <= 3 and type(path[-1]) is not int and path[0][0] not in "[({"
             if is_named and not self._is_known(path) and (ways := self._by_value(value)):
                 self.choices[path] = ways
 

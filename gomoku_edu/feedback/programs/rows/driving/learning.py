@@ -38,6 +38,7 @@ class Driver:
     literally: bool = True
     is_visible: bool = True  # do the boards that its search handles look like the example's?
     choices: dict[Path, list[Follower]] = field(default_factory=dict)
+    is_out_of_turn: bool = False  # does it move for the side that has more stones?
     unexplained: dict[Path, list[Any]] = field(default_factory=dict)
     fixed: dict[Path, Any] = field(default_factory=dict)  # other changes to the example
 
@@ -78,7 +79,9 @@ def drivers(loaded: Loaded, call: Call) -> list[Driver]:
 def _turned(driver: Driver) -> Driver:
     table, counts = driver.table, Counter(_example(driver.table.layout).values())
     first = int(counts[table.marks[1]] < counts[table.marks[0]])
-    return replace(driver, table=replace(table, marks=table.marks[::-1], first=first))
+    return replace(
+        driver, table=replace(table, marks=table.marks[::-1], first=first), is_out_of_turn=False
+    )
 
 
 def _example(layout: Layout) -> Marks:
@@ -127,6 +130,8 @@ class _Lesson:
             return None
         if not (is_visible or self.layout.shape and all(isinstance(m, str | int) for m in marks)):
             return None
+        if self.seen.nodes[0].ply > 1:
+            return None  # the call plays a move of its own first, or this is another board
         falls = self._falls(blanks)
         counts = Counter(self.example.values())
         marks = marks if is_visible else sorted(marks, key=counts.__getitem__)
@@ -138,7 +143,7 @@ class _Lesson:
         if min(shape) < 3 or (is_visible and not self._takes_effect(table)):
             return None
         followers = Followers(table, self.call.start, self.root, self.seen)
-        found = followers.choices, followers.unexplained
+        found = followers.choices, counts[marks[0]] > counts[marks[1]], followers.unexplained
         return Driver(self.call, table, self.observer, self.literally, is_visible, *found)
 
     def _added(self) -> list[Marks]:
@@ -209,7 +214,7 @@ class _Lesson:
         stones = {s for s, mark in self.example.items() if mark != blanks.get(s, MISSING)}
         below = {s for s, mark in self.root.items() if mark != blanks.get(s, MISSING)}
         boards = [(stones, stones)] + [({*each}, below | {*each}) for each in added]
-        if not shape or (not added and sorted(shape) != [6, 7]):
+        if not shape:
             return None
 
         def floating(way: Spot) -> int:

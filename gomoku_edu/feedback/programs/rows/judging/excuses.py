@@ -12,7 +12,7 @@ from gomoku_edu.feedback.programs.rows.game import RowGame
 from gomoku_edu.feedback.programs.rows.judging.exam import UNCLEAR, Asked, Exam
 from gomoku_edu.feedback.programs.rows.judging.horizon import own_depth, plies_of, saw_the_end
 
-BEYOND, BOOK, LUCK, OTHER_RULES = "beyond", "book", "luck", "other rules"
+BEYOND, UNSEEN, BOOK, LUCK, OTHER_RULES = "beyond", "unseen", "book", "luck", "other rules"
 BOOK_STONES = 3
 SEEDS, LUCKY = 30, 6  # it is right by luck if it is right for more than so many of so many seeds
 NODES = 600
@@ -64,7 +64,11 @@ class Excuses:
         if self._is_a_shortcut(seen) and (excuse := self._for_a_shortcut(asked)):
             return excuse
         if fault.plies and self._is_out_of_sight(asked, seen):
-            return BEYOND
+            is_last = fault.plies == exam.depth and not asked.answer.used_clock
+            return UNSEEN if is_last else BEYOND
+        firsts = {str(node.board) for node in seen.nodes if node.ply == 1}
+        if fault.kind == "value" and len(firsts) == 1 and not exam.driver.is_recursive:
+            return BEYOND  # it may be the score of one move, which the call names
         if not is_usual(exam.game) and self._ends_by_other_rules(seen):
             return OTHER_RULES
         is_random = asked.answer.used_luck and fault.kind in ("blunder", "value")
