@@ -9,7 +9,6 @@ from gomoku_edu.feedback.programs.questions import Judged, Progress
 from gomoku_edu.feedback.programs.rows.driving.call import Call
 from gomoku_edu.feedback.programs.rows.driving.learning import drivers
 from gomoku_edu.feedback.programs.rows.driving.values import path_text
-from gomoku_edu.feedback.programs.rows.game import Position
 from gomoku_edu.feedback.programs.rows.judging.effort import Check
 from gomoku_edu.feedback.programs.rows.judging.exam import UNCLEAR, Exam
 from gomoku_edu.feedback.programs.rows.judging.excuses import (
@@ -29,7 +28,7 @@ from gomoku_edu.feedback.programs.rows.judging.sitting import (
 from gomoku_edu.feedback.programs.rows.judging.unreadable import judge_unreadable
 from gomoku_edu.feedback.programs.rows.judging.words import rules_assumed, side_name, tell
 from gomoku_edu.feedback.programs.rows.parts.evaluation import backwards, sign_questions
-from gomoku_edu.feedback.programs.rows.parts.finding import find_flaws
+from gomoku_edu.feedback.programs.rows.parts.linking import flaw_behind
 from gomoku_edu.feedback.programs.rows.parts.part import Flaw
 from gomoku_edu.feedback.programs.rows.positions import SMALL
 from gomoku_edu.feedback.programs.verdict import Verdict
@@ -73,52 +72,28 @@ def _judge(sitting: Sitting, judged: Judged) -> Progress:
     if not sitting.confirmed and (other := (yield from sit_other_side(exam))):
         sittings.append(other)
         sitting = other if other.confirmed else sitting
-    flaw = yield from _flaw_behind(sitting, verdict)
+    flaw = yield from flaw_behind(sitting, verdict)
     _say_what_was_tried(sittings, verdict)
     if sitting.confirmed and not (obstacle := _doubt(sitting)):
         yield from _simplify(sitting)
         _accuse(sitting, sittings, flaw, judged)
         return
+    if flaw and not sitting.confirmed and is_usual(exam.game) and not named_variant(exam.loaded):
+        verdict.failure, verdict.mistake, verdict.function = (
+            flaw.example,
+            flaw.mistake,
+            flaw.part.place,
+        )
+        judged.wrong, judged.right, judged.fresh = (
+            [*flaw.wrong],
+            [*flaw.right[::2]],
+            [*flaw.right[1::2]],
+        )
+        return
     verdict.obstacle = obstacle if sitting.confirmed else _no_pass(sittings)
     if not verdict.obstacle and exam.driver.is_visible and 0 < exam.depth < exam.game.size - 2:
         yield "Trying the sign of its evaluation"
         _judge_evaluation(exam, judged)
-
-
-def _flaw_behind(sitting: Sitting, verdict: Verdict) -> Generator[str, None, Flaw | None]:
-    """A part is blamed only if the whole search goes wrong on the way to the same boards."""
-    exam = sitting.exam
-    ahead = _ends_after(exam, [each.position for each in sorted(sitting.confirmed, key=plainness)])
-    flaws, names = yield from find_flaws(exam, ahead)
-    if names:
-        verdict.tried.append(f"Called alone: {', '.join(f'`{name}`' for name in names)}.")
-    for flaw in flaws:
-        if any(each.position in ahead for each in flaw.wrong):
-            return flaw
-        if (yield from sitting.try_also(_leading_to(exam, flaw), 0.6)):
-            return flaw
-    return None
-
-
-def _ends_after(exam: Exam, positions: list[Position]) -> list[Position]:
-    """Some won games that follow soon after these positions."""
-    game, found = exam.game, list[Position]()
-    for _ in range(3 if game.size <= SMALL else 2):
-        positions = [each.play(move) for each in positions[:30] for move in game.legal_moves(each)]
-        found += [each for each in positions if game.won_line(each)]
-        positions = [each for each in positions if not game.won_line(each)]
-    return found[:20]
-
-
-def _leading_to(exam: Exam, flaw: Flaw) -> list[Position]:
-    game, dealer, found = exam.game, exam.dealer, list[Position | None]()
-    for question in sorted(flaw.wrong, key=lambda each: len(each.position.moves))[:20]:
-        moves, mover = question.position
-        if (line := game.won_line(question.position)) and len(moves) < game.size:
-            found += [dealer.threat(line, 1 - mover, crowded) for crowded in (game.gravity, False)]
-        earlier = (Position(moves[: len(moves) - n], (mover + n) % 2) for n in range(3))
-        found += [each for each in earlier if each.mover == dealer.mover and each.moves]
-    return [each for each in dict.fromkeys(found) if each and not game.won_line(each)]
 
 
 def _simplify(sitting: Sitting) -> Progress:

@@ -16,6 +16,7 @@ from gomoku_edu.feedback.programs.rows.driving.values import (
     Path,
     at,
     changed,
+    everything_in,
     hold,
     is_atom,
     path_text,
@@ -72,10 +73,14 @@ class Call:
         self.names = _class_names(loaded.namespace)
         self._variables = {name: compile(name, "", "eval") for name in self._own_roots(loaded)}
         self.start = self.state(loaded)
-        spelt = _literals("\n".join(self._lines), loaded.namespace)
-        self._literals = {repr(plain(value)): text for text, value in spelt.items()}
-        # A constructor may turn the board that it is given into something else, such as bits.
-        self.start.parts |= {text: each for text, each in spelt.items() if type(each) is Held}
+        self._spelt = _literals("\n".join(self._lines), loaded.namespace)
+        self._literals = {repr(plain(value)): text for text, value in self._spelt.items()}
+
+    def add_lost_literals(self) -> None:
+        """A constructor may turn the board that it is given into something else, such as bits."""
+        kept = [plain(each) for _, each in everything_in(self.start) if type(each) is Held]
+        lost = {text: each for text, each in self._spelt.items() if plain(each) not in kept}
+        self.start.parts |= {text: each for text, each in lost.items() if type(each) is Held}
 
     def _name(self, node: ast.expr, wanted: str) -> str:
         text = ast.unparse(node)
@@ -128,7 +133,7 @@ class Call:
             old = at(self.start, place)
             if place[0].startswith(ARGUMENT):
                 arguments[place[0].removeprefix(ARGUMENT)] = spell(new, self.names)
-            elif literal := literally and self._literal(old):
+            elif literally and (literal := self._literal(old)) and literal in lines:
                 before, _, after = lines.rpartition(literal)
                 lines = before + spell(new, self.names) + after
             elif new != old:

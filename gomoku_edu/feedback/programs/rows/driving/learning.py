@@ -66,6 +66,7 @@ class Driver:
 def drivers(loaded: Loaded, call: Call) -> list[Driver]:
     """For the value that the search treats as a board of two marks, or else for likely ones."""
     unseen = []
+    call.add_lost_literals()
     layouts = (each for each in layouts_in(call.start) if _could_be_a_board(each))
     for layout in islice(layouts, MOST_LAYOUTS):
         if driver := (lesson := _Lesson(loaded, call, layout)).driver():
