@@ -19,8 +19,6 @@ if TYPE_CHECKING:
     from gomoku_edu.feedback.diagnosis.trees import Trees
     from gomoku_edu.tracing.trace import Trace
 
-MOST_NODES = 3000  # a larger explorer would be slow to make, and swell the notebook
-
 _STYLE = """
 .ge-report{--ge-edge:var(--ge-bad);color:var(--ge-ink);background:var(--ge-paper);
   font:14px/1.5 Helvetica,Arial,sans-serif;border:1px solid var(--ge-grid);
@@ -174,8 +172,6 @@ def _explorer(search: "Trace", step: int, passed: bool) -> str:
     from gomoku_edu.widgets.explorer.data import Side
     from gomoku_edu.widgets.explorer.standalone import embedded, page_at
 
-    if len(search) > MOST_NODES:
-        return _text("note", "To step through this search, call .explore() on this report.")
     return (
         "<details ontoggle=\"this.open && this.scrollIntoView({block: 'nearest'})\"><summary>"
         f"Step through {'one of its searches' if passed else 'this search'} in the explorer"

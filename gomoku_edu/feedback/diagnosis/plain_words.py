@@ -37,6 +37,8 @@ _IN_ANY_PROGRAM = {
     r"object is not iterable": "That line needs a list of things, but was given a single one.",
     r"object is not callable": "That is no function. To look something up, use square brackets.",
     r"list index out of range": "The list has no such item. It may be empty: test that first.",
+    r"RecursionError, about":
+        "A function kept calling itself. Each call must get a position that is nearer to the end.",
     r"KeyError": "That key is not in the dictionary. Has it been stored by then?",
 }  # fmt: skip
 # These messages of ours go on to advise someone who is playing a game, or is past lesson 4.

@@ -1,5 +1,6 @@
 """The result of a check."""
 
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -110,7 +111,9 @@ class Report:
         from gomoku_edu.feedback.diagnosis.page import page, program_page
 
         if not self._checked:
-            return program_page(self._words, self._search, self._verdict.trace_step or 0)
+            with suppress(Exception):  # the verdict stands without its explorer
+                return program_page(self._words, self._search, self._verdict.trace_step or 0)
+            return program_page(self._words, None, 0)
         try:
             return page(self._checked, self._words, None if self.passed else self._trees)
         except Exception as error:  # as with no Graphviz: the rest of the report still helps

@@ -45,6 +45,8 @@ def explore(
     """
     if not isinstance(trace, Trace) and hasattr(trace, "passed"):
         opened: Explorer = trace.explore()
+        if opened is None:  # it has said that it holds no search
+            return opened
         opened._header = opened._header | {"large": bool(large)}
         opened.predict, opened.hide = predict, hide
         opened.go_to(opened.step if at is None else at)

@@ -104,7 +104,7 @@ def test_a_students_text_stays_text():
 
 def test_the_explorer_opens_at_the_step(capsys):
     assert report_of().explore().step == explore(report_of()).step == WRONG.trace_step
-    assert report_of(trace="").explore() is None and "no search" in capsys.readouterr().out
+    assert explore(report_of(trace="")) is None and "no search" in capsys.readouterr().out
     assert "<details" not in report_of(trace="")._repr_html_()
 
 
