@@ -69,12 +69,14 @@ RIGHT = [
     pytest.param(("with_a_mark", "max(ranked)[1]", "list(max(ranked, key=lambda pair: pair[0])[1])"), marks=SLOW),
 ]  # fmt: skip
 WRONG = [
-    (("tictactoe", *NO_DIAGONAL), {"winner": "returns-none"}),
+    (("tictactoe", *NO_DIAGONAL), {"winner": "wrong-answer"}),
     (("tictactoe", "[row[:] for row in board]", "board"), {"result": "changes-argument"}),
     (("tictactoe", "max if player(board) == X else min", "max", "O: -1", "O: 1"), {"utility": "wrong-answer", "minimax": "wrong-move"}),
     (("tictactoe", "def terminal(board)", "def terminal(board, turn)", "def player", "def turn"), {"player": "missing-function", "terminal": "signature"}),
     (("tictactoe", "    for line in MY_LINES:", "    raise NotImplementedError\n    for line in MY_LINES:"), {"winner": "not-attempted"}),
-    (("tictactoe", *AS_LIST, "choose(sorted(actions(board))", "choose(actions(board)[::-1]", *NO_DIAGONAL), {"winner": "returns-none"}),
+    (("tictactoe", *AS_LIST, "choose(sorted(actions(board))", "choose(actions(board)[::-1]", *NO_DIAGONAL), {"winner": "wrong-answer"}),
+    (("tictactoe", "def utility", "def value", "def terminal", "def over", *NO_DIAGONAL), {"winner": "wrong-answer", "terminal": "missing-function", "utility": "missing-function"}),
+    (("nim", "    return moves(piles)[0]", "    return 0, 0"), {"best_move": "wrong-move"}),
     (("nim", "if not my_wins(take(piles, move)):", "if True:"), {"best_move": "wrong-move"}),
     (("nim", 'raise ValueError("no")', "pass"), {"take": "no-error"}),
     (("nim", "    pile, count = move", "    while True: pass"), {"take": "endless-loop"}),
@@ -88,7 +90,7 @@ WRONG = [
         (("mancala", "later if after.side == state.side else -later", "-later"), {"best_move": "wrong-move"}),
         (("mancala", "state.side if again else ", ""), {"sow": "wrong-answer"}),
         (("with_a_class", '= " ", self.cells[move]', '= " ", self.turn'), {"Game.undo": "wrong-answer"}),
-        (("with_a_class", "text[2:7:2]", "text[2::2]"), {"Game.winner": "returns-none"}),
+        (("with_a_class", "text[2:7:2]", "text[2::2]"), {"Game.winner": "wrong-answer"}),
         (("with_a_class", "-self.search()", "self.search()"), {"Game.search": "wrong-answer"}),
         (("with_a_mark", "board[r][c] = mark", 'board[r][c] = "x"'), {"choose": "wrong-move"}),
     ]),
@@ -142,6 +144,21 @@ def test_the_best_moves_of_nim_leave_a_sum_of_zero():
         wins = {(n, size - (size ^ total)) for n, size in piles if size ^ total < size}
         assert case.right == (wins or {(n, k + 1) for n, size in piles for k in range(size)})
     assert len(choices) > 50
+
+
+@SLOW
+def test_a_parameter_that_has_a_default_is_not_needed(tmp_path):
+    text = student("nim", "def best_move(piles):", "def best_move(piles, top=True):")
+    text = text.replace(
+        "if not my_wins(take(piles, move)):\n            return move",
+        "if not best_move(take(piles, move), False):\n            return move if top else True",
+    )
+    (tmp_path / "solution.py").write_text(
+        text.replace("moves(piles)[0]", "top and moves(piles)[0]"), encoding="utf-8"
+    )
+    assert check_program(student("nim"), reference=tmp_path / "solution.py").passed
+    wrong = student("nim", "if not my_wins", "if my_wins")
+    assert check_program(wrong, reference=tmp_path / "solution.py").function == "best_move"
 
 
 def test_two_functions_that_only_call_each_other_do_not_pass():

@@ -64,7 +64,7 @@ def _verdicts(job: GradingJob, key: Key, text: str) -> tuple[dict[str, Verdict],
 
 def _result(verdict: Verdict, request: Request) -> CellResult:
     if not (verdict.failure or verdict.obstacle):
-        return CellResult()
+        return CellResult(line=1)
     failure = verdict.failure or Example(verdict.obstacle)
     page = {"text/html": program_page(word_verdict(verdict, request), None, 0), "text/plain": " "}
     said = f"{failure.sentence}\n{failure.call}".strip().replace("Mistake: ", "mistake: ")

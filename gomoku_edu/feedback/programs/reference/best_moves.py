@@ -34,12 +34,19 @@ class Root:
                 break
         return found[self.blank]
 
-    def best_answers(self, own: Any, fields: Fields, fuel: int) -> frozenset[Any]:
-        """`own` is the reference's answer. The set is empty if there is no telling."""
+    def best_answers(
+        self, own: Any, fields: Fields, fuel: int, score: Any = None
+    ) -> frozenset[Any]:
+        """`own` is the reference's answer, and `score` any that it holds beside a move.
+
+        The set is empty if there is no telling.
+        """
 
         def told(scores: list[Any]) -> Any:
             left = iter(scores)
             answer = self._run(lambda _: next(left, self.blank), fuel)
+            if answer is not None and score is not None:
+                answer = self.watched.telling(score, like=answer)
             return None if answer is None else plain(answer, fields)
 
         scores = self._listed(lambda call: self.as_score(call.run()), self.blank, fuel)
@@ -92,7 +99,8 @@ Told = Callable[[list[Any]], Any]
 def _answer_for_each_child(told: Told, scores: list[Any], own: Any) -> list[Any]:
     """Make each child in turn the only good one. Which scores are good is found by trying."""
     ranked, count = sorted(set(scores)), len(scores)
-    for good in dict.fromkeys([*ranked[-1:], *ranked]) if count > 1 else ():
+    others = [True, False] if any(isinstance(it, bool) for it in ranked) else [0]  # if all lose
+    for good in dict.fromkeys([*ranked[-1:], *ranked, *others]) if count > 1 else ():
         for bad in [not good] if isinstance(good, bool) else (-math.inf, math.inf, math.nan):
             answers: list[Any] = []
             for n in range(count):
@@ -109,7 +117,7 @@ def _ties_in_its_own_eyes(told: Told, scores: list[Any]) -> set[Any]:
     """Unequal scores can tie too, where a move gains points or gives a second turn."""
     tied = set()
     for n, score in enumerate(scores):
-        step = NUDGE * max(1, abs(score))
+        step = 0 if math.isinf(score) else NUDGE * max(1, abs(score))
         up, down = (told([*scores[:n], score + it, *scores[n + 1 :]]) for it in (step, -step))
         tied |= {up, down} - {None} if up != down else set()
     return tied

@@ -15,7 +15,13 @@ from gomoku_edu.feedback.programs.loading.loaded import Answer, Loaded
 from gomoku_edu.feedback.programs.loading.searches import Function
 from gomoku_edu.feedback.programs.loading.source import Program
 from gomoku_edu.feedback.programs.reference.best_moves import Root
-from gomoku_edu.feedback.programs.reference.games import Argument, Games, Scene, question
+from gomoku_edu.feedback.programs.reference.games import (
+    Argument,
+    Games,
+    Scene,
+    fingerprint,
+    question,
+)
 from gomoku_edu.feedback.programs.reference.interface import reached
 from gomoku_edu.feedback.programs.reference.key import Case, Outcome, Reading, perform, read
 from gomoku_edu.feedback.programs.reference.values import plain, shown
@@ -23,7 +29,7 @@ from gomoku_edu.feedback.programs.reference.watching import Watched, run_inside
 from gomoku_edu.feedback.programs.verdict import Untestable
 
 T = TypeVar("T")
-TRIED, KEPT = 1500, 600  # cases of a function that does not search
+TRIED, KEPT = 2000, 400  # cases of a function that does not search
 FUEL = 50_000  # for one of those
 # Searches are taken in rounds: the fuel for one, the fuel for all, and how many are enough.
 ROUNDS = [(3_000, 200_000, 120), (30_000, 400_000, 40), (300_000, 600_000, 4)]
@@ -60,7 +66,7 @@ class Run(NamedTuple):
 class Cases:
     def __init__(self, loaded: Loaded, watched: Watched, games: Games, random: Random) -> None:
         self.loaded, self.watched, self.random = loaded, watched, random
-        self.fields = games.writer.fields
+        self.fields, self.fewest = games.writer.fields, min(5, len(games.scenes))
         self.positions = {part for it in games.scenes for child in it.children for part in child}
 
     def of(
@@ -72,7 +78,9 @@ class Cases:
             cases = self._of_search(function, unique)
             if cases and all(case.reading == "some move" for case in cases):
                 return [], NO_VALUES
-            return cases, NO_CASES * (not cases and function.returns)
+            if len(cases) < self.fewest:
+                return [], NO_CASES * function.returns
+            return cases, ""
         runs = [it for it in map(self._try, islice(unique, TRIED)) if it]
         if runs and all(it.answer is None and it.outcome.before == it.outcome.after for it in runs):
             return [], ""  # it only prints
@@ -111,7 +119,7 @@ class Cases:
         if all(it.answer is None or isinstance(it.answer, bool) for it in runs):
             return "truth"
         lists = [it.answer for it in runs if isinstance(it.answer, tuple)]
-        is_position = 2 * sum(it in self.positions for it in lists) > len(lists)
+        is_position = 2 * sum(fingerprint(it) in self.positions for it in lists) > len(lists)
         varies = len(set(map(len, lists))) > 1 or any(isinstance(it, Set) for it in results)
         has_repeats = any(len(set(it)) < len(it) for it in lists)
         return "any order" if varies and not is_position and not has_repeats else "all"
@@ -157,9 +165,11 @@ class Cases:
             for trial in _one_after_another(waiting, trials):
                 answer = self._run(trial.text, most)
                 fuel -= answer.cost + 100
-                if isinstance(answer.error, Exception) and trial.scene.children:
-                    raise fault(answer.error, self.loaded.program, trial.text)
-                if answer.error:
+                if isinstance(answer.error, Exception):
+                    # If no call that we made up has worked, they may all be made wrongly.
+                    if trial.scene.children and (trial.is_real or found):
+                        raise fault(answer.error, self.loaded.program, trial.text)
+                elif answer.error:
                     too_large.append(trial)
                 elif case := self._search_case(function, self._kept(trial, answer), 20 * most):
                     found.append((answer.cost, case))
@@ -171,10 +181,12 @@ class Cases:
 
     def _search_case(self, function: Function, run: Run, fuel: int) -> Case | None:
         root = Root(self.watched, run.trial.text, lambda call: call.function.is_search)
-        has_score = function.is_search and _is_number(
-            self.watched.score(run.outcome.returned), bool
-        )
-        if root.children(id, fuel) and (best := root.best_answers(run.answer, self.fields, fuel)):
+        score = self.watched.score(run.outcome.returned)
+        has_score = function.is_search and _is_number(score, bool)
+        beside = score if has_score and self.watched.slot is not None else None
+        if root.children(id, fuel) and (
+            best := root.best_answers(run.answer, self.fields, fuel, beside)
+        ):
             reading: Reading = "truth" if isinstance(run.answer, bool) else "all"
             case = replace(self._case(run, reading), right=best, is_choice=not root.gives_value)
         elif has_score:
@@ -236,6 +248,8 @@ def _varied(runs: list[Run]) -> list[Run]:
         return run.is_over, isinstance(run.answer, tuple) or run.answer, run.cost
 
     earliest = sorted(runs, key=lambda it: it.trial.scene.ply)
-    taken = in_turn(earliest, kind_of)[: KEPT // 3] + in_turn(runs, kind_of)[: KEPT * 2 // 3]
+    taken = in_turn(earliest, kind_of)[: KEPT // 2]
+    taken += in_turn([it for it in runs if not it.is_over], kind_of)[:KEPT]
+    taken += in_turn([it for it in runs if it.is_over], kind_of)[: 2 * KEPT]
     texts = {it.trial.text for it in taken}
     return [it for it in earliest if it.trial.text in texts]

@@ -80,7 +80,7 @@ def compare(
 def _whole(functions: dict[str, Verdict], key: Key) -> Verdict:
     """The first wrong function's verdict, or else the first untested one's, with all the others."""
     verdicts = list(functions.values())
-    first = max(verdicts, key=lambda it: (bool(it.failure), bool(it.obstacle)))
+    first = max([*verdicts, Verdict()], key=lambda it: (bool(it.failure), bool(it.obstacle)))
     left_out = [f"`{name}`: {why}" for name, why in key.unasked.items()]
     if left_out and not (first.failure or first.obstacle):
         first = Verdict(obstacle="The reference has a function that could not be compared.")

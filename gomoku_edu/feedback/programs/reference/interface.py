@@ -44,7 +44,7 @@ def public(program: Program) -> list[Function]:
         for function in functions_of(program).values()
         if function.file == program.file and not function.is_nested
         if not function.name.startswith("_") and not function.owner.startswith("_")
-        if not any(each.asks for each in [function, *reached(program, function)])
+        if function.is_search or not any(it.asks for it in [function, *reached(program, function)])
     ]
 
 

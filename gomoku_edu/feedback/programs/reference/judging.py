@@ -86,15 +86,17 @@ class Judge:
             unread = Verdict(obstacle=error.sentence, line=error.where)
             yield from ((task.name, unread) for task in tasks)
             return
+        # Read now: after a run, a name may hold a function that was lent.
+        self.own = {task.name: member_of(self.loaded, task.name) for task in key.tasks}
         found: dict[str, Judged] = {}
         for task in tasks:
             yield task.name, f"Checking {task.name}"
             found[task.name] = self._judge(task)
             self.verdicts[task.name] = replace(found[task.name].verdict)
             yield task.name, self.verdicts[task.name]
-        first = next((it.name for it in key.tasks if self.verdicts[it.name].failure), "")
-        if first in found and found[first].wrong:
-            yield from self._find_line(first, found[first], seconds)
+        wrong = [it.name for it in key.tasks if it.name in found and found[it.name].wrong]
+        for name in wrong:
+            yield from self._find_line(name, found[name], seconds if name == wrong[0] else 0.5)
 
     def _find_line(self, name: str, judged: Judged, seconds: float) -> News:
         verdict, function = judged.verdict, judged.verdict.function
@@ -108,7 +110,7 @@ class Judge:
             yield name, verdict
 
     def _function(self, name: str) -> Function | None:
-        code = getattr(unwrap(inner(member_of(self.loaded, name))), "__code__", None)
+        code = getattr(unwrap(inner(self.own[name])), "__code__", None)
         return code and functions_of(self.loaded.program).of(code)
 
     def _judge(self, task: Task) -> Judged:
@@ -116,7 +118,7 @@ class Judge:
         file, line = (function.file, function.node.lineno) if function else (program.file, 0)
         place = CodeLine(file, line, task.name.rpartition(".")[2])
         wanted = f"`{task.name}({', '.join(task.parameters)})`"
-        if member_of(self.loaded, task.name) is None:
+        if self.own[task.name] is None:
             slip = Slip("missing-function", f"Your program has no function {wanted}.")
         elif function and _is_unwritten(function):
             slip = Slip("not-attempted", f"`{task.name}` is not written yet.")
@@ -145,7 +147,7 @@ class Judge:
         return [way for number, way in enumerate(ways) if way not in ways[:number]]
 
     def _ask(self, task: Task, ways: list[list[str]]) -> Judged:
-        judged, spent, lent = Judged(Verdict()), 0, max(ways, key=len)
+        judged, spent, uncallable, lent = Judged(Verdict()), 0, 0, max(ways, key=len)
         for case in task.cases:
             count = len(judged.right) + len(judged.wrong)
             is_spent = spent > (ENOUGH if count >= FEWEST or judged.wrong else ENDLESS)
@@ -164,11 +166,15 @@ class Judge:
                 if isinstance(answer.error, OutOfFuel) and not self._may_be_anothers(answer, task):
                     tries = dict.fromkeys([0, len(lent)], (answer, slip))
                     break
-            if slip:
+            if slip and slip.mistake == "signature":  # the case may give an optional argument
+                uncallable += 1
+            elif slip:
                 mixed, slip = tries[len(lent)]
                 question = Asked(self, case, lent, mixed.cost)
                 self._note(judged, task, question, mixed, slip, alone=tries[0][1] == slip)
             spent += question.cost
+        if uncallable and not judged.wrong and len(judged.right) < FEWEST:
+            return Judged(Verdict(mistake="signature"))
         return _concluded(judged, task)
 
     def _may_be_anothers(self, answer: Answer, task: Task) -> bool:
@@ -205,7 +211,7 @@ def _concluded(judged: Judged, task: Task) -> Judged:
     verdict.obstacle = ""
     if not verdict.failure:
         verdict.tried = [f"Right in {count} case{'s' * (count > 1)}."]
-        if left := len(task.cases) - count:
+        if left := len(judged.fresh):
             verdict.not_tested = [f"`{task.name}` in {left} larger cases, to save time."]
     return judged
 

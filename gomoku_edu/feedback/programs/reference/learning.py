@@ -23,6 +23,7 @@ from gomoku_edu.feedback.programs.verdict import Untestable
 from gomoku_edu.running.confinement import confined
 
 GAMES, POSITIONS, FUEL = 250, 6000, 8_000_000  # the games end at the first of these
+SHORT = 13  # plies
 PROBE = 100_000
 _START = re.compile("START|INITIAL|(PILES|HEAPS)$")  # the name of a constant
 NO_SEARCH = (
@@ -61,9 +62,10 @@ class Learner:
             task.cases, why_not = cases.of(function, self._trials(function), task.is_search)
             key.tasks += [task] * bool(task.cases)
             key.unasked |= {task.name: why_not} if why_not else {}
-        if not key.tasks:
+        has_search = key.unasked or any(task.is_search for task in key.tasks)
+        if not (key.tasks if interface.listed(program) else has_search):
             raise Untestable(
-                "It has no function to ask for. Give public names, or list them in __all__."
+                "It has no search to ask for. Give it a public name, or list it in __all__."
             )
         yield key
 
@@ -106,6 +108,7 @@ class Learner:
             if len(self.games.scenes) > POSITIONS or spent > FUEL:
                 break
             if number == 10:  # from here on, the search works for the other side too
+                self.games.is_short = max(it.ply for it in self.games.scenes) < SHORT
                 early = [it for it in self.games.scenes if it.ply == 1 and it.children][:1]
                 for function in filter(self._searches, self.asked):
                     starts += [(it.text, 1) for it in self._made_up(function, early)]
@@ -125,6 +128,8 @@ class Learner:
             for arguments in self.random.sample(calls, min(len(calls), 3)):
                 covered |= {not scene.children} if scene.own or function.is_search else set()
                 yield Trial(question(function, arguments), scene, True, arguments)
+            if function.is_search and required(function) != parameters(function):
+                yield from self._made_up(function, [scene])  # as a root, with its defaults
         if len(required(function)) == 1 or not covered:
             yield from self._made_up(
                 function, [s for s in scenes if (not s.children) not in covered]

@@ -44,7 +44,7 @@ def slip_in(answer: Answer, case: Case, key: Key) -> Slip | None:
     if given in case.right or (returned is None and case.reading == "if any"):
         return None
     said = shown(returned, key.fields)
-    mistake = "returns-none" if returned is None else "wrong-answer"
+    mistake = "wrong-answer"
     if case.reading == "score" and key.slot is not None:
         return Slip(mistake, f"returns {said}, but the value should be {case.said}")
     if case.is_choice:

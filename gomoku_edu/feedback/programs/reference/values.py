@@ -8,6 +8,7 @@ from typing import Any
 
 IT = "\0"  # in lines that make a value, it stands for the variable
 SHORT = 16  # characters: a longer argument gets a line of its own
+_ATOMS = {int, str, bool, type(None)}
 Fields = dict[str, list[str]]  # by class: the attributes that say what an object is
 
 
@@ -21,10 +22,12 @@ def plain(value: Any, fields: Fields) -> Any:
     >>> plain([{2, 1}, 0.1 + 0.2], {}) == plain(((1, 2.0), 0.3), {})
     True
     """
-    if type(value) in (int, str, bool) or value is None:
+    if type(value) in _ATOMS:
         return value
-    if isinstance(value, Enum):
-        return value.name
+    if type(value) in (list, tuple) and _is_flat(value):
+        return tuple(value)
+    if isinstance(value, Enum | type):
+        return getattr(value, "name", "")
     if hasattr(value, "tolist"):
         return plain(value.tolist(), fields)
     if isinstance(value, float):
@@ -55,7 +58,7 @@ def literal(value: Any) -> str:
     "[(float('-inf'),), {'a', 'b'}]"
     """
     kind = type(value)
-    if kind in (int, str, bool) or value is None:
+    if kind in _ATOMS or (kind is list and _is_flat(value)):
         return repr(value)
     if kind is float and not math.isnan(value):
         return f"float('{value}')" if math.isinf(value) else repr(value)
@@ -73,12 +76,19 @@ def literal(value: Any) -> str:
         return literal(value.item())
     if kind.__name__.startswith("_"):
         raise Unwritable
+    if kind is type and not value.__name__.startswith("_"):
+        return str(value.__name__)
     if isinstance(value, Enum):
         return f"{kind.__name__}.{value.name}"
     if isinstance(value, tuple) or dataclasses.is_dataclass(value):
         parts = value if isinstance(value, tuple) else _given_to_make(value)
         return f"{kind.__name__}({', '.join(map(literal, parts))})"
     raise Unwritable
+
+
+def _is_flat(items: Any) -> bool:
+    """Most rows of most boards are, and need no second look."""
+    return _ATOMS.issuperset(map(type, items))
 
 
 def _given_to_make(value: Any) -> list[Any]:
@@ -98,6 +108,14 @@ def shown(value: Any, fields: Fields) -> str:
     return text if len(text) < 300 else f"{text[:300]} ..."
 
 
+def making(kind: type, arguments: list[str]) -> str:
+    """The lines that make an object, whose class may be in a module that students are given."""
+    if kind.__name__.startswith("_"):
+        raise Unwritable
+    home = f"from {kind.__module__} import {kind.__name__}\n" * (kind.__module__ != "__main__")
+    return f"{home}{IT} = {kind.__name__}({', '.join(arguments)})"
+
+
 class Writer:
     """It makes an object by the calls that made it, so that a student's class may differ inside."""
 
@@ -111,10 +129,14 @@ class Writer:
         try:
             text = literal(value)
         except Unwritable:
-            return self._recipes.get(self._state(value)) or self._by_attributes(value)
+            if (state := self._state(value)) not in self._recipes:
+                self._recipes[state] = self._by_attributes(value)
+            return self._recipes[state]
         is_short = len(text) <= SHORT and isinstance(value, tuple | str)
         return (
-            text if is_short or isinstance(value, int | float | Enum | None) else f"{IT} = {text}"
+            text
+            if is_short or isinstance(value, int | float | Enum | type | None)
+            else f"{IT} = {text}"
         )
 
     def note(self, value: Any, lines: str) -> None:
@@ -130,11 +152,12 @@ class Writer:
         return type(value), plain(value, self.fields)
 
     def _by_attributes(self, value: Any) -> str:
-        if type(value) not in self._first:
+        kind = type(value)
+        if kind not in self._first and (kind.__init__ is not object.__init__ or callable(value)):
             raise Unwritable
-        lines, then = self._first[type(value)]
+        lines, then = self._first.get(kind) or (making(kind, []), {})
         for name, part in attributes(value, self.fields).items():
-            if plain(part, self.fields) != then[name]:
+            if plain(part, self.fields) != then.get(name, ...):
                 if name.startswith("_"):
                     raise Unwritable
                 text = self.write(part)

@@ -119,9 +119,10 @@ class Watched:
     def score(self, result: Any) -> Any:
         return parts(result).get(self.slot)
 
-    def telling(self, score: Any) -> Any:
+    def telling(self, score: Any, like: Any = None) -> Any:
         """What the search would return for a position with this score."""
-        filled, sample = parts(self.sample) | {self.slot: score}, self.sample
+        sample = self.sample if like is None else like
+        filled = parts(sample) | {self.slot: score}
         if self.slot is None or isinstance(sample, dict):
             return filled.get(None, filled)
         if isinstance(sample, tuple | list):
