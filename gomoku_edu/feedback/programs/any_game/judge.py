@@ -56,16 +56,18 @@ def judge_any_game(
     while judge.has_more() and time.process_time() - began < SECONDS:
         judge.ask_one()
         yield f"Searching from {_positions(len(judge.asked))}"
+    judge.finish()
     return judge.judged(calls[0])
 
 
 class _Judge:
     def __init__(self, loaded: Loaded, random: Random, effort: int) -> None:
-        self.loaded, self.random, self.left, self._fuel = loaded, random, effort, effort // 6
+        self.loaded, self.random, self.left, self._fuel = loaded, random, effort, effort // 12
         self.asked: set[str] = set()
         self._urgent: list[tuple[Walk, Start]] = []  # the examples, and where a rule was broken
         self._waiting: list[tuple[Walk, Start]] = []
         self._too_large = Counter[bool]()  # in a row, by `is_inner`
+        self._put_off: list[tuple[bool, int, Start]] = []  # each after its verdict and its size
         self._failures: list[_Failure] = []
         self._right: list[OwnQuestion] = []
         self._unpruned: Loaded | None = None
@@ -101,27 +103,41 @@ class _Judge:
         answer, nodes, further = walk.run(start, self._fuel)
         self._waiting += [(walk, each) for each in further]
         self.left -= 2 * answer.cost + OVERHEAD * (1 + len(further))
-        self._too_large[start.is_inner] += 1
+        is_large = nodes > FEW_NODES or answer.error is not None
+        self._too_large[start.is_inner] = (self._too_large[start.is_inner] + 1) * is_large
         if answer.error or answer.obstacle or not 1 < nodes < MOST_NODES:
             self._counts["crashed"] += isinstance(answer.error, Exception) and nodes > 0
-            return
-        self._too_large[start.is_inner] = 0
-        is_due = is_urgent or not self._unpruned or self.random.random() < 1 / 4
-        is_due = (is_due and nodes <= FEW_NODES) or self._counts["watched"] < FEW_POSITIONS
-        if not (is_due or self._differs(start, answer)):
-            return
+        elif is_large:
+            self._put_off.append((not self._differs(start, answer), nodes, start))
+        elif is_urgent or self._is_due() or self._differs(start, answer):
+            self._follow(walk, start)
+
+    def _is_due(self) -> bool:
+        """Comparing is so much quicker than watching that most positions are only compared."""
+        is_early = self._counts["watched"] < FEW_POSITIONS
+        return is_early or not self._unpruned or self.random.random() < 1 / 4
+
+    def finish(self) -> None:
+        """Watch one large search, if the small ones have not settled it."""
+        if self._put_off and not self._failures:
+            agrees, _, start = min(self._put_off)
+            if not agrees or self._counts["watched"] < FEW_POSITIONS:
+                self._follow(None, start)
+
+    def _follow(self, walk: Walk | None, start: Start) -> None:
         if (own := self._watch(self.loaded, start.text, MOST_NODES)) and own.is_whole:
             self._judge(start, own)
-            if own.broken and not any(each.rule in _OF_THE_TREE for each in own.broken):
+            if walk and own.broken and not any(each.rule in _OF_THE_TREE for each in own.broken):
                 way = walk.to(start, own, self.random.choice(own.broken).node)
                 self._urgent += [(walk, each) for each in way]
 
     def _pick(self) -> tuple[Walk, Start]:
         """Any of them, but more often one that asks as the example does, if that has worked."""
 
-        def flaws(place: int) -> tuple[bool, bool]:
-            is_inner = self._waiting[place][1].is_inner
-            return self._too_large[is_inner] > 1, is_inner
+        def flaws(place: int) -> tuple[bool, int, bool]:
+            start = self._waiting[place][1]
+            misses = self._too_large[start.is_inner]
+            return misses > 2, start.nodes if misses else 0, start.is_inner
 
         places = [self.random.randrange(len(self._waiting)) for _ in range(3)]
         return self._waiting.pop(min(places, key=flaws))
@@ -130,14 +146,14 @@ class _Judge:
         """Without watching, which is slow: is the answer another with no pruning?"""
         if not self._unpruned:
             return False
-        whole = self._unpruned.run(start.text, self._fuel)
+        whole = self._unpruned.run(start.text, 2 * self._fuel)
         self.left -= whole.cost
         differs = repr(whole.returned) != repr(answer.returned)
         self._counts["compared"] += not (whole.error or differs)
         return differs and not whole.error
 
     def _watch(self, loaded: Loaded, text: str, nodes: int, seed: int = 0) -> WatchedCall | None:
-        seen = watch_call(loaded, text, nodes, self._fuel, seed)
+        seen = watch_call(loaded, text, nodes, 4 * self._fuel, seed)
         self.left -= 4 * OVERHEAD + (
             2 * seen.answer.cost + NODE * len(seen.evidence.nodes) if seen else 0
         )

@@ -39,6 +39,7 @@ class Start(NamedTuple):
     text: str
     ply: int = 0  # how far it is from the student's example
     is_inner: bool = False  # does it call the recursive function, and not the example's?
+    nodes: int = 0  # that were searched below it, when it was met
 
 
 @dataclass
@@ -86,7 +87,7 @@ class Walk:
 
         counts = Counter[int]()
         answer = self._listen(start, fuel, is_wanted)
-        self._shallower += answer.cost > fuel / 2
+        self._shallower += answer.cost > fuel / 3
         copies = [copy for copy in self._copies if copy.calls > 2]
         return answer, self._calls, self._starts(start, copies or self._copies)
 
@@ -151,11 +152,11 @@ class Walk:
         with suppress(SyntaxError):  # it cannot be written down
             if ply % 2 == 0:
                 ast.parse(text := call.text(changes | self._less_deep()))
-                yield Start(text, ply)
+                yield Start(text, ply, False, copy.calls)
             is_new = ply % 2 or self._shallower or not self._is_direct
             if is_new and self._first and copy.frame.f_code is self._inner:
                 ast.parse(text := call.text(changes, self._inner_call(copy, self._first, homes)))
-                yield Start(text, ply, not self._is_direct)
+                yield Start(text, ply, not self._is_direct, copy.calls)
 
     def _is_position(self, path: Path, new: Any) -> bool:
         variable = _variable(path)
@@ -164,19 +165,18 @@ class Walk:
         return all(part is not MISSING for _, part in everything_in(new))
 
     def _home(self, name: str, copy: _Copy) -> Path | None:
-        """Where the example keeps what this argument stands for."""
-        value, start = copy.held[name], self._call.start
-        if type(value) is not Held:
-            ours, theirs = (
-                next(filter("self".__ne__, it), "") for it in (copy.held, self._call.roots)
-            )
-            path = (ARGUMENT + (theirs if name == ours and theirs not in copy.held else name),)
-            return path if type(at(start, path)) is type(value) else None
-        alike = [it for it, old in self._variables.items() if getattr(old, "kind", 0) is value.kind]
-        given = [path for path in alike if path[0] == self._call.roots.get(name) and len(path) == 1]
-        named = [path for path in alike if _name(path) == name]
-        sized = [path for path in alike if len(at(start, path).parts) == len(value.parts)]
-        return next(iter(given + named + (sized or alike)), None)
+        """Where the example keeps what this argument stands for: by its name, place or size."""
+        value, roots = copy.held[name], self._call.roots
+        ours, theirs = (next(filter("self".__ne__, names), "") for names in (copy.held, roots))
+        root = roots.get(theirs if name == ours and name not in roots else name)
+        kind, size = _shape(value)
+        shapes = {path: _shape(old) for path, old in self._variables.items()}
+        alike = [path for path in shapes if shapes[path][0] is kind]
+        found = [path for path in alike if path == (root,)]
+        if type(value) is Held:
+            found += [path for path in alike if _name(path) == name]
+            found += [path for path in alike if shapes[path][1] == size > 2]
+        return found[0] if found else None
 
     def _less_deep(self) -> dict[Path, int]:
         """Half of the time, a smaller depth than the most that there is time for."""
@@ -210,6 +210,10 @@ def _differences(old: Any, new: Any, path: Path = ()) -> Iterator[tuple[Path, An
             yield from _differences(old.parts.get(step, MISSING), part, (*path, step))
     elif old != new:
         yield path, new
+
+
+def _shape(value: Any) -> tuple[type, int]:
+    return (value.kind, len(value.parts)) if type(value) is Held else (type(value), 0)
 
 
 def _variable(path: Path) -> Path:
