@@ -2,6 +2,7 @@ import random
 
 import pytest
 
+from gomoku_edu import trace
 from gomoku_edu.feedback.programs.any_game.judge import judge_any_game
 from gomoku_edu.feedback.programs.loading.loaded import Loaded
 from gomoku_edu.feedback.programs.loading.source import read_program
@@ -189,12 +190,12 @@ RIGHT = {
 }
 
 
-def edited(name, *edits):
+def edited(name, *edits, metered=True):
     source, call = PROGRAMS[name]
     for old, new in edits:
         assert old in source
         source = source.replace(old, new)
-    return Loaded(read_program(source)), call
+    return Loaded(read_program(source), metered=metered), call
 
 
 def judged(loaded, call, effort=500_000, seed=0):
@@ -209,7 +210,7 @@ def judged(loaded, call, effort=500_000, seed=0):
 @pytest.mark.parametrize("bug", WRONG)
 def test_a_bug_is_shown_by_a_call_that_the_right_program_answers_otherwise(bug):
     wrong, call = edited(*WRONG[bug])
-    found = judged(wrong, call, 1_500_000)
+    found = judged(wrong, call, 3_000_000 if WRONG[bug][0] == "coins" else 500_000)
     right, _ = edited(WRONG[bug][0])
     failure = found.verdict.failure
     assert failure and failure.call == found.wrong[0].text
@@ -259,3 +260,44 @@ def test_what_cannot_be_judged_is_no_pass(source, call, cause):
 def test_a_search_too_large_to_finish_is_judged_on_its_parts():
     assert judged(edited(*WRONG["MAX starts at 0"])[0], "outcome(60, True)").verdict.failure
     assert judged(edited(*WRONG["both start at 0"])[0], "Game(6).search(30)").verdict.failure
+
+
+def test_a_shallow_search_is_walked_on_from_its_leaves():
+    wrong, _ = edited(*WRONG["the root starts at 0"])
+    assert judged(wrong, "choose([9, 1, 1, 3, 8, 9, 9, 2, 9, 1], 0, 2)").verdict.failure
+
+
+def test_objects_are_written_down_whatever_their_constructors_take():
+    source = """\
+class Node:
+    def __init__(self, shape):
+        self.below = [Node(each) for each in shape] if type(shape) is list else []
+        self.points = None if self.below else shape
+
+
+def value(node, mine):
+    best = 0 if mine else 99
+    for child in node.below:
+        score = value(child, not mine)
+        best = max(best, score) if mine else min(best, score)
+    return best if node.below else node.points
+"""
+    loaded = Loaded(read_program(source))
+    failure = judged(
+        loaded, "value(Node([[[4, 5], [6, 3]], [[-2, -7], [1, 8]]]), True)"
+    ).verdict.failure
+    namespace = {}
+    exec(source + "\n".join(failure.call.splitlines()[:-1]), namespace)
+    assert [child.points for child in namespace["node"].below] == [-2, -7]
+    assert eval(failure.call.splitlines()[-1], namespace) == 0 and "worth −2" in failure.sentence
+
+
+def test_the_rules_see_a_last_score_and_a_reply_in_a_plain_trace():
+    for bug, said in [
+        ("the last score is kept", "MAX node returns"),
+        ("the reply is returned", "chooses"),
+    ]:
+        loaded, call = edited(*WRONG[bug], metered=False)
+        function, _, arguments = call.rpartition("(")
+        searched = eval(f"trace({function}, {arguments}", {**loaded.namespace, "trace": trace})
+        assert said in searched.findings[0].sentence

@@ -184,12 +184,12 @@ def sentence(question: OwnQuestion, own: WatchedCall) -> str:
     move = question.move_in(returned)
     best = _text(next(each for each, worth in question.worths.items() if question.is_best(worth)))
     if move not in question.worths:
-        return f"Here {name} gives {_text(move)}, which is no move here. {by} {best} is best."
+        return f"Here {name} gives {_text(move)}, which is not one of its moves. Best is {best}."
     wants = "highest" if own.root.role == "max" else "lowest"
     return (
         f"Here {name} chooses {_text(move)}. {by} that move is worth "
-        f"{value_text(question.worths[move])} and {best} is worth {right}, and the player to move "
-        f"wants the {wants}."
+        f"{value_text(question.worths[move])}, and the move {best} is worth {right}. "
+        f"This player wants the {wants}."
     )
 
 

@@ -3,9 +3,10 @@
 import ast
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, is_dataclass
+from enum import Enum
 from functools import partial
 from random import Random
 from types import FrameType
@@ -30,6 +31,16 @@ from gomoku_edu.tracing.watching.calls import Entry, Left, following_calls
 from gomoku_edu.tracing.watching.frames import is_raising
 
 _DEPTH = re.compile(r".*(depth|ply|plies|level|prof|tiefe).*|d", re.IGNORECASE)
+_REBUILT = """\
+def rebuilt(kind):
+    def build(**fields):
+        thing = kind.__new__(kind)
+        for name in fields:
+            object.__setattr__(thing, name, fields[name])
+        return thing
+    return build
+
+"""  # an object's fields need not be its constructor's parameters
 DEEPEST = 9  # a greater depth means no limit
 
 
@@ -52,7 +63,7 @@ class _Copy:
     given: dict[str, Any]  # its arguments, live
     held: dict[str, Any]  # and copied
     calls_before: int
-    calls: int = 0  # that it made, if it came to its end
+    calls: int = 0  # that it made
 
 
 class Walk:
@@ -63,6 +74,9 @@ class Walk:
     ) -> None:
         self._loaded, self._call, self._random = loaded, Call(loaded, text), random
         self.example = Start(self._call.text({}))
+        for kind, name in self._call.names.items():
+            if not (is_dataclass(kind) or issubclass(kind, Enum | Collection)):
+                self._call.names[kind] = f"rebuilt({name})"
         functions = [node.chooser.function for node in seen.choosers]
         self._choosers = {function.code for function in functions}
         self._files = {code.co_filename for code in self._choosers}
@@ -83,13 +97,14 @@ class Walk:
 
         def is_wanted(ply: int) -> bool:  # a few at each ply, and fewer further down
             counts[ply] += 1
-            return self._random.random() * counts[ply] * ply < 2
+            return self._random.random() * counts[ply] * ply < 2 and (ply > 0 or start.is_inner)
 
         counts = Counter[int]()
         answer = self._listen(start, fuel, is_wanted)
         self._shallower += answer.cost > fuel / 3
         copies = [copy for copy in self._copies if copy.calls > 2]
-        return answer, self._calls, self._starts(start, copies or self._copies)
+        is_shallow = all(copy.ply < 2 for copy in copies)  # then only its leaves lead on
+        return answer, self._calls, self._starts(start, self._copies if is_shallow else copies)
 
     def to(self, start: Start, seen: WatchedCall, target: CallNode) -> list[Start]:
         """The positions on the way to this node of a search, the last one first."""
@@ -102,7 +117,7 @@ class Walk:
         return self._starts(start, self._copies)
 
     def _listen(self, start: Start, fuel: int, is_wanted: Callable[[int], bool]) -> Answer:
-        self._copies: list[_Copy] = []  # of calls that made calls, so that the game was not over
+        self._copies: list[_Copy] = []
         self._calls = self._ply = 0
         following = partial(following_calls, self._files, partial(self._entered, is_wanted))
         return self._loaded.run(start.text, fuel, around=following)
@@ -113,7 +128,7 @@ class Walk:
         self._calls += 1
         ply, self._ply, copy = self._ply, self._ply + 1, None
         is_first = self._first is None and entry.code is self._inner
-        if is_first or (ply and is_wanted(ply)):
+        if is_first or is_wanted(ply):
             given, state = entry.arguments(), self._call.state(self._loaded)
             held = {name: hold(value) for name, value in given.items()}
             copy = _Copy(entry.frame, ply, state, given, held, self._calls)
@@ -122,10 +137,10 @@ class Walk:
 
     def _left(self, copy: _Copy | None, returned: Any) -> None:
         self._ply -= 1
-        if copy and self._calls > copy.calls_before:
+        if copy:
             self._copies.append(copy)
-            if returned is not None or not is_raising(copy.frame):
-                copy.calls = self._calls - copy.calls_before
+            copy.calls = self._calls - copy.calls_before
+            if copy.calls and (returned is not None or not is_raising(copy.frame)):
                 self._note_memory(copy)
 
     def _note_memory(self, copy: _Copy) -> None:
@@ -137,7 +152,11 @@ class Walk:
                 self._afresh.add(name)
 
     def _starts(self, start: Start, copies: list[_Copy]) -> list[Start]:
-        return [each for copy in copies for each in self._asked_at(copy, start.ply + copy.ply)]
+        found = list[Start]()
+        for copy in copies:
+            with suppress(SyntaxError):  # it cannot be written down
+                found += self._asked_at(copy, start.ply + copy.ply)
+        return found
 
     def _asked_at(self, copy: _Copy, ply: int) -> Iterator[Start]:
         """The example's call on this position if it is the same side's turn, and the inner one."""
@@ -149,14 +168,12 @@ class Walk:
                 changes = {path: new for path, new in changes.items() if path[: len(home)] != home}
                 changes |= _differences(at(call.start, home), copy.held[name], home)
         changes = {path: new for path, new in changes.items() if self._is_position(path, new)}
-        with suppress(SyntaxError):  # it cannot be written down
-            if ply % 2 == 0:
-                ast.parse(text := call.text(changes | self._less_deep()))
-                yield Start(text, ply, False, copy.calls)
-            is_new = ply % 2 or self._shallower or not self._is_direct
-            if is_new and self._first and copy.frame.f_code is self._inner:
-                ast.parse(text := call.text(changes, self._inner_call(copy, self._first, homes)))
-                yield Start(text, ply, not self._is_direct, copy.calls)
+        if ply % 2 == 0 and copy.calls:  # at a leaf, the game may be over
+            yield Start(_runnable(call.text(changes | self._less_deep())), ply, False, copy.calls)
+        is_new = ply % 2 or self._shallower or not (self._is_direct and copy.calls)
+        if is_new and self._first and copy.frame.f_code is self._inner:
+            text = call.text(changes, self._inner_call(copy, self._first, homes))
+            yield Start(_runnable(text), ply, not self._is_direct, copy.calls)
 
     def _is_position(self, path: Path, new: Any) -> bool:
         variable = _variable(path)
@@ -190,8 +207,9 @@ class Walk:
 
     def _inner_call(self, copy: _Copy, first: _Copy, homes: dict[str, Path | None]) -> str:
         texts, code = {}, copy.frame.f_code
+        from_the_top = not (copy.calls and self._random.randint(0, self._shallower))
         for name, value in copy.held.items():
-            is_depth = _DEPTH.fullmatch(name) and not self._random.randint(0, self._shallower)
+            is_depth = _DEPTH.fullmatch(name) and from_the_top
             value = first.held[name] if is_depth or name in self._afresh else value
             if type(value) is Held and (home := homes.get(name)):
                 texts[name] = path_text(home)
@@ -201,6 +219,11 @@ class Walk:
         if "." not in callee and callee not in self._loaded.namespace:
             callee = f"from {copy.frame.f_globals['__name__']} import {callee}\n{callee}"
         return f"{callee}({', '.join(texts.values())})"
+
+
+def _runnable(text: str) -> str:
+    ast.parse(text)
+    return _REBUILT * ("rebuilt(" in text) + text
 
 
 def _differences(old: Any, new: Any, path: Path = ()) -> Iterator[tuple[Path, Any]]:

@@ -17,6 +17,8 @@ from gomoku_edu.tracing.watching.code.recursion import Function
 from gomoku_edu.tracing.watching.hints import Watched
 from gomoku_edu.tracing.watching.watcher import Watcher
 
+MOST_NODES = 6000
+
 
 @dataclass
 class WatchedCall:
