@@ -200,7 +200,12 @@ BUGS = {
 }  # fmt: skip
 
 
-@pytest.mark.parametrize("bug", BUGS)
+QUICK = ("a wrong entry", "swapped scores", "a late undo", "a shallow copy", "the root's flag")
+
+
+@pytest.mark.parametrize(
+    "bug", [pytest.param(bug, marks=[pytest.mark.slow] * (bug not in QUICK)) for bug in BUGS]
+)
 def test_it_finds_the_function_and_the_line(bug):
     source, function, line, *changes = BUGS[bug]
     verdict = verdict_on(source, *changes)
@@ -226,6 +231,7 @@ def test_switching_off_the_cutoff_mends_nothing():
     assert verdict.line is None or verdict.line.line == 25
 
 
+@pytest.mark.slow
 def test_two_bugs_in_two_functions_give_no_wrong_place():
     verdict = verdict_on(FLAT, ("(2, 4, 6)", "(2, 4, 7)"), ("cells, False", "cells, True"))
     assert where(verdict) in [(None, None), ("victor", 4), ("choose", 42)]

@@ -4,7 +4,7 @@ import ast
 import copy
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from itertools import combinations
+from itertools import combinations, permutations
 from typing import Any
 
 from gomoku_edu.feedback.diagnosis.lines.expressions import Edits, exchanged, is_printed, is_test
@@ -59,14 +59,19 @@ def _marks(scope: Scope, node: Any) -> Edits:
     if is_mark(scope, node):
         given = [name for name in scope.named("mark") if scope.owner(name) or "." in name]
         others |= dict.fromkeys(scope.marks, 1.5) | dict.fromkeys(given, 1.5)
-        if len(scope.marks) == 3:
-            one, two = scope.marks[1:]
-            if text(node) in given:
-                others[f"{one} if {text(node)} == {two} else {two}"] = 1.7
-            for turn in scope.turns() if scope.holds_search(scope.function.node) else ():
-                for yes, no in ((one, two), (two, one)):
-                    others[f"{yes} if {turn} else {no}"] = 1.8
+        if text(node) in given and (other := other_mark(scope, node)):
+            others[other] = 1.7
+        for turn in scope.turns() if scope.holds_search(scope.function.node) else ():
+            for yes, no in permutations(scope.marks[1:], 2):
+                others[f"{yes} if {turn} else {no}"] = 1.8
     yield from (scope.edit(node, new, rank) for new, rank in others.items() if new != text(node))
+
+
+def other_mark(scope: Scope, node: Any) -> str:
+    match scope.marks:
+        case [_, one, two]:
+            return f"{one} if {text(node)} == {two} else {two}"
+    return ""
 
 
 def _is_word(node: Any) -> bool:
@@ -181,7 +186,7 @@ def _other_lines(scope: Scope, node: Any) -> Edits:
         if is_chain:
             turned.orelse = node.orelse
             both = [ast.copy_location(ast.If(node.test, node.body, [turned]), node)]
-        yield scope.edit(node, turned, (1 if repeats else 2) + size)
+        yield scope.edit(node, turned, (1 if repeats else 2.9) + size)
         yield scope.edit(node, both, 3 + size, note=_LEFT_OUT)
 
 

@@ -73,6 +73,8 @@ def _finite_numbers(scope: Scope) -> Grouped:
         if returned or words & {"winner", "is_over", "utility"}:
             yield ("win", size), scope.edit(node, new, 0.4, "win-not-infinite")
             yield "every win", scope.edit(node, new, 0.5, "win-not-infinite")
+            if scope.marks:  # its search may start from infinities that no win must equal
+                yield ("great win", size), scope.edit(node, f"({text(node)}) * 10**6", 1.5)
         elif scope.role(node) == "wrong-window-passed":
             yield ("window", size), scope.edit(node, new, 0.5, "window-starts-finite")
         elif not names_in(statement) & set(scope.depths):

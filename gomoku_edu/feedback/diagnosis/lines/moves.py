@@ -5,10 +5,16 @@ import copy
 from collections.abc import Callable
 from typing import Any
 
-from gomoku_edu.feedback.diagnosis.lines.cells import is_mark
-from gomoku_edu.feedback.diagnosis.lines.expressions import Edits, exchanged, is_printed, is_test
+from gomoku_edu.feedback.diagnosis.lines.cells import is_mark, other_mark
+from gomoku_edu.feedback.diagnosis.lines.expressions import (
+    INF,
+    Edits,
+    exchanged,
+    is_printed,
+    is_test,
+)
 from gomoku_edu.feedback.diagnosis.lines.program import last_name
-from gomoku_edu.feedback.diagnosis.lines.scope import JUMPS, Scope, names_in, text
+from gomoku_edu.feedback.diagnosis.lines.scope import JUMPS, Scope, is_store, names_in, text
 from gomoku_edu.feedback.diagnosis.lines.trials import METER
 
 _COPY = "__import__('copy').deepcopy"
@@ -17,10 +23,10 @@ _COPY = "__import__('copy').deepcopy"
 def move_edits(scope: Scope) -> Edits:
     for node in scope.nodes:
         if isinstance(node, ast.expr) and not is_printed(scope, node):
-            for edits in (_copies, _kept_moves, _slips):
+            for edits in (_copies, _other_board, _kept_moves, _slips):
                 yield from edits(scope, node)
         elif isinstance(node, ast.stmt):
-            for edits in (_undoing, _best_so_far, _late_tests, _missing_endings):
+            for edits in (_undoing, _shared_moves, _best_so_far, _late_tests, _missing_endings):
                 yield from edits(scope, node)
 
 
@@ -38,6 +44,37 @@ def _copies(scope: Scope, node: Any) -> Edits:
     elif not scope.callee(node):
         note = f"What this line makes still shares its parts with `{boards[0]}`."
         yield scope.edit(node, f"{_COPY}({text(node)})", 0.8, note=note)
+
+
+def _other_board(scope: Scope, node: Any) -> Edits:
+    """The search works on a copy, and a helper looks at the real board."""
+    helper = scope.callee(node)
+    own = next((name for name in scope.positions if scope.owner(name) and name != "self"), "")
+    if not (helper and own) or helper.function.recursive:
+        return
+    for shared in (name for name in helper.positions if not helper.owner(name)):
+        home, _, name = shared.rpartition(".")
+        if home in ("", "self") and helper.uses(name):
+            names = "vars(self)" if home else "globals()"
+            lend = f"_real := {names}['{name}'], {names}.update({name}={own})"
+            new = f"({lend}, {text(node)}, {names}.update({name}=_real))[2]"
+            note = f"This line calls a function that looks at `{shared}`, and not at `{own}`."
+            yield scope.edit(node, new, 1.5, note=note)
+
+
+def _shared_moves(scope: Scope, node: Any) -> Edits:
+    """The best move is kept where deeper calls overwrite it."""
+    if not (isinstance(node, ast.For) and scope.function.recursive and scope.holds_search(node)):
+        return
+    stores = [each for each in ast.walk(node) if is_store(each) and not scope.owner(text(each))]
+    stores = [each for each in stores if isinstance(scope.parent(each), ast.Assign | ast.Tuple)]
+    searches = {scope.statement(each) for each in ast.walk(node) if scope.searches(each)}
+    if names := ", ".join(sorted({*map(text, stores)} - {*scope.positions})):
+        keep = f"try: _before = {names}\nexcept Exception: pass"
+        restore = f"if '_before' in locals(): {names} = _before"
+        note = f"This line changes `{text(stores[0])}`, which every call of the search shares."
+        changes: list[Any] = [(each, [keep, each, restore]) for each in searches]
+        yield scope.edits(changes, 1.5, at=stores[0], note=note)
 
 
 def _undoing(scope: Scope, node: Any) -> Edits:
@@ -89,6 +126,10 @@ def _kept_moves(scope: Scope, node: Any) -> Edits:
         is_kept = isinstance(node, ast.Name | ast.Subscript) and not scope.holds_search(statement)
         for move in sorted({*moves, ", ".join(moves)} - {text(node)}) if is_kept else ():
             yield scope.edit(node, move, 2.2)
+            if parent is statement and scope.kind(node) & {"list", "tuple"}:
+                note = f"This line keeps all of `{text(node)}`, with the deeper call's move in it."
+                for pair in (f"{text(node)}[0], ({move})", f"({move}), {text(node)}[-1]"):
+                    yield scope.edit(node, pair, 2, note=note)
 
 
 def _slips(scope: Scope, node: Any) -> Edits:
@@ -120,15 +161,27 @@ def _slips(scope: Scope, node: Any) -> Edits:
 
 def _best_so_far(scope: Scope, node: Any) -> Edits:
     """A value is compared with the best so far, which then stays as it was."""
-    match node:
-        case ast.If(ast.Compare(left, [ast.Gt() | ast.Lt() | ast.GtE() | ast.LtE()], [right])):
-            for best, value in ((left, right), (right, left)) if scope.loops(node) else ():
-                if last_name(best) and text(best) not in scope.assigned(scope.loops(node)[0]):
-                    note = f"`{text(best)}` stays as it was when this line finds a better value."
-                    changes: list[Any] = [
-                        (node.body[0], [f"{text(best)} = {text(value)}", node.body[0]])
-                    ]
-                    yield scope.edits(changes, 1.5, "best-never-updated", at=node, note=note)
+    match node, scope.loops(node):
+        case ast.If(ast.Compare(left, [sign], [right])), [*_, loop]:
+            is_greater = isinstance(sign, ast.Gt | ast.GtE)
+            if not is_greater and not isinstance(sign, ast.Lt | ast.LtE):
+                return
+            for best, value, side in ((right, left, is_greater), (left, right, not is_greater)):
+                if last_name(best) and text(best) not in scope.assigned(loop):
+                    yield from _keeping(scope, node, text(best), text(value), side)
+
+
+def _keeping(scope: Scope, node: ast.If, best: str, value: str, is_max: bool) -> Edits:
+    first, loop, keep = node.body[0], scope.loops(node)[-1], f"{best} = {value}"
+    changes: list[Any] = [(first, [keep, first])]
+    note = f"`{best}` stays as it was when this line finds a better value."
+    if isinstance(first, ast.Return) and first.value and scope.holds_search(loop):
+        around = [f"{best} = {'-' * is_max}{INF}", loop, "return _chosen"]
+        changes = [(first, [keep, f"_chosen = {text(first.value)}"]), (loop, around)]
+        note = f"This line returns the first move that beats `{best}`. No other is ever kept."
+        yield scope.edits(changes, 1.5, note=note)
+    else:
+        yield scope.edits(changes, 1.5, "best-never-updated", at=node, note=note)
 
 
 def _endings(scope: Scope, node: Any) -> bool:
@@ -159,7 +212,9 @@ def _missing_endings(scope: Scope, node: Any) -> Edits:
         return
     if scope.holds_search(node.test) or any(map(scope.holds_search, node.body)):
         return
-    for board in scope.positions[:1]:
+    returned = (n for each in scope.nodes if isinstance(each, ast.Return) for n in ast.walk(each))
+    has_a_draw = any(scope.number(n) == 0 and not scope.loops(n) for n in returned)
+    for board in () if has_a_draw else scope.positions[:1]:
         full = f"{METER}.is_full({board})"
         note = "The tests for the end of the game, here, miss a full board with no winner."
         draw = _rewritten(scope, node.body[-1], lambda n: "0" if scope.number(n) else None)
@@ -168,11 +223,12 @@ def _missing_endings(scope: Scope, node: Any) -> Edits:
             yield scope.edits([(last, [last, new])], 2.6, "game-over-missed", at=node, note=note)
         yield scope.edit(node.test, f"({text(node.test)}) or {full}", 2.7, "game-over-missed", note)
     marks = [each for each in ast.walk(node.test) if is_mark(scope, each)]
-    for other in scope.marks[1:] if len(marks) == 1 else ():
+    others = [*scope.marks[1:], *(other_mark(scope, each) for each in marks)]
+    for other in filter(None, others) if len(marks) == 1 else ():
         test = _rewritten(scope, node.test, {marks[0]: other}.get)
         loss = _rewritten(scope, node.body[-1], lambda n: scope.number(n) and f"-({text(n)})")
         note = "The tests for the end of the game, here, miss one player's win."
-        yield scope.edit(node, [f"if {test}: {loss}", node], 2.8, "game-over-missed", note)
+        yield scope.edit(node, [f"if {test}: {loss}", node], 1.9, note=note)
 
 
 def _last_branch(scope: Scope, node: Any) -> Any:

@@ -2,11 +2,11 @@
 
 import ast
 import re
-import time
 
 from gomoku_edu.feedback.checks.cases import CodeLine
 from gomoku_edu.feedback.diagnosis.lines.program import Edit, EditableFunction, last_name
 from gomoku_edu.feedback.diagnosis.lines.scope import is_store
+from gomoku_edu.feedback.diagnosis.mistakes import is_about_cutoffs
 from gomoku_edu.feedback.programs.lines.copies import TABLE, functions_of
 from gomoku_edu.feedback.programs.lines.mending import TO_PROVE, Mending
 from gomoku_edu.feedback.programs.lines.telling import what_it_did
@@ -14,6 +14,7 @@ from gomoku_edu.feedback.programs.loading.loaded import Loaded
 from gomoku_edu.feedback.programs.questions import Judged, Progress, Question
 from gomoku_edu.feedback.programs.verdict import Verdict
 
+UNUSUAL = 2.45  # an edit of this rank is as likely to make up for a bug nearby as to undo it
 # An edit in a search proves these, and their advice holds for any way of keeping a board.
 _PROVED = {
     "alpha-beta-swapped", "arguments-swapped", "best-never-updated", "best-starts-at-wrong-end",
@@ -30,10 +31,11 @@ _ITS_OWN_FAULT = re.compile(
 
 def find_line(loaded: Loaded, judged: Judged, seconds: float) -> Progress:
     """Fill in the verdict's `function`, `line` and `did`, as far as the evidence goes."""
-    verdict, until = judged.verdict, time.time() + seconds
+    verdict = judged.verdict
     if _blame_the_crash(loaded, verdict) or not judged.wrong:
         return
-    search = Mending(loaded, _about_the_part(judged), until)
+    part = _about_the_part(judged)
+    search = Mending(loaded, part or judged, bool(part), seconds)
     yield from search.run()
     if edit := _culprit(search):
         if function := _definition(search, edit.function):
@@ -60,7 +62,7 @@ def _blame_the_crash(loaded: Loaded, verdict: Verdict) -> bool:
     return True
 
 
-def _about_the_part(judged: Judged) -> Judged:
+def _about_the_part(judged: Judged) -> Judged | None:
     """A part that is wrong alone is to be mended alone, whatever else is wrong."""
 
     def calls_it(question: Question) -> bool:
@@ -69,16 +71,20 @@ def _about_the_part(judged: Judged) -> Judged:
 
     name = judged.verdict.function and judged.verdict.function.function
     if not (name and calls_it(judged.wrong[0])):
-        return judged
+        return None
     kinds = judged.wrong, judged.right, judged.fresh
     return Judged(judged.verdict, *(list(filter(calls_it, each)) for each in kinds))
 
 
 def _culprit(search: Mending) -> Edit | None:
     """The likeliest cure, if none elsewhere is nearly as likely, or can have been missed."""
-    if search.kept or not search.cures:
+    if not search.cures:
         return None
     best, *others = search.cures
+    if best.rank >= UNUSUAL and not best.note:
+        return None
+    # One that seemed to evade may only have missed its cutoff on the few positions watched.
+    others += [each for each in search.evasions if not is_about_cutoffs(each.mistake)]
     rivals = [each for each in (*others, *search.untried) if best.competes_with(each)]
     return best if all(_is_the_same_slip(search, best, each) for each in rivals) else None
 
@@ -95,8 +101,7 @@ def _is_the_same_slip(search: Mending, one: Edit, other: Edit) -> bool:
 
 def _name_the_function(search: Mending, verdict: Verdict) -> None:
     if mends := search.cures or search.evasions:
-        edits = [*mends, *(edit for each in search.kept for edit in each)]
-        places = {_definition(search, each) for each in functions_of(edits)}
+        places = {_definition(search, each) for each in functions_of(mends)}
         if len(places) == 1 and not search.untried:
             verdict.function = places.pop()
 
