@@ -88,17 +88,19 @@ def _opening_step(searched: Trace, verdict: Verdict) -> int:
         call = tree.running_line(step)
         if place and call and call.line == place.line and _holds(tree.sources[call.source], place):
             return step
-    return _wrong_move_at(tree, verdict.failure) if verdict.failure else 0
+    return _wrong_move_at(searched, verdict.failure) if verdict.failure else 0
 
 
-def _wrong_move_at(tree: SearchTree, failure: Example) -> int:
+def _wrong_move_at(searched: Trace, failure: Example) -> int:
     """The step at which the move that it played gets its score, or else the first."""
-    for diagram in failure.diagrams:
-        if diagram.played and diagram.grid == tree.grid(0):
-            row, col = diagram.played
-            for child in tree.children(0):
-                if (grid := tree.grid(child)) and grid[row][col] != diagram.grid[row][col]:
-                    return max(tree.left_at(child), tree.entered_at(child))
+    tree = searched._tree
+    cells = [each.played for each in failure.diagrams if each.played and each.grid == tree.grid(0)]
+    for child in tree.children(0):
+        grid, move = tree.grid(child), tree.move(child)
+        is_played = grid and any(grid[row][col] != tree.grid(0)[row][col] for row, col in cells)
+        is_returned = repr(move) == repr(searched.result) != repr(tree.score(0))
+        if is_played if cells else is_returned:
+            return max(tree.left_at(child), tree.entered_at(child))
     return 0
 
 

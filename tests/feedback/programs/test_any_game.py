@@ -166,6 +166,15 @@ RIGHT = {
         ("            if alpha >= beta:", "            if alpha >= beta or pit % 4 >= 1:"),
     ),
     "a small number for infinity": ("coins", ("-inf if mine else inf", "-6.5 if mine else 6.5")),
+    "one bound, which is the parent's best": (
+        "coins",
+        ("depth, alpha, beta):", "depth, bound):"),
+        ("depth - 1, alpha, beta)", "depth - 1, best)"),
+        ("top, inf)", "top)"),
+        ("            alpha = max(alpha, best)\n", ""),
+        ("            beta = min(beta, best)\n", ""),
+        ("if alpha >= beta:", "if best >= bound if mine else best <= bound:"),
+    ),
     "a narrow window": ("mancala", ("alpha=-99, beta=99", "alpha=-1, beta=1")),
     "it stops at a win": (
         "nim",

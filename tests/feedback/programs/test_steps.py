@@ -68,6 +68,15 @@ def test_with_no_line_it_opens_at_the_move_that_was_played():
     assert searched._tree.node_at(verdict.trace_step) == searched.node([(0, 2)])._index
 
 
+def test_with_no_board_it_opens_at_the_move_that_was_returned():
+    source = (
+        "def value(n):\n    return max((-value(n - k) for k in (1, 2) if k <= n), default=-5)\n"
+        "def choose(n):\n    return max((1, 2), key=lambda k: -value(n - k))\n"
+    )
+    verdict, searched = shown(source, "choose(5)")
+    assert searched._tree.node_at(verdict.trace_step) == searched.node([2])._index
+
+
 def test_after_a_pass_the_trace_is_small_and_accuses_nothing():
     verdict = Verdict(call='solve([[" "] * 3 for _ in range(3)], True)')
     show_steps(read_program(TOP_ROW), verdict)

@@ -58,7 +58,7 @@ class _Judge:
                     self._unpruned = pruning.switched_off(self.loaded.program)
                 self.tally.note_example(seen)
                 with suppress(ValueError, SyntaxError):  # the call cannot be taken apart
-                    walk = Walk(self.loaded, text, seen, pruning.names, self.random)
+                    walk = Walk(self.loaded, text, seen, pruning, self.random)
                     self._urgent.append((walk, walk.example))
                 return
 

@@ -12,6 +12,7 @@ from random import Random
 from types import FrameType
 from typing import Any, NamedTuple
 
+from gomoku_edu.feedback.programs.any_game.unpruned import Pruning
 from gomoku_edu.feedback.programs.any_game.watched import WatchedCall
 from gomoku_edu.feedback.programs.loading.loaded import Answer, Loaded
 from gomoku_edu.feedback.programs.rows.driving.call import ARGUMENT, Call
@@ -67,10 +68,10 @@ class _Copy:
 
 
 class Walk:
-    """`bounds` names the variables that carry α and β. Like the depth, they start afresh."""
+    """The variables that carry α and β start afresh at each position, and so does the depth."""
 
     def __init__(
-        self, loaded: Loaded, text: str, seen: WatchedCall, bounds: set[str], random: Random
+        self, loaded: Loaded, text: str, seen: WatchedCall, pruning: Pruning, random: Random
     ) -> None:
         self._loaded, self._call, self._random = loaded, Call(loaded, text), random
         self.example = Start(self._call.text({}))
@@ -80,10 +81,11 @@ class Walk:
         functions = [node.chooser.function for node in seen.choosers]
         self._choosers = {function.code for function in functions}
         self._files = {code.co_filename for code in self._choosers}
-        self._inner = next((function.code for function in functions if function.recursive), None)
+        inner = (each.code for each in functions if each.recursive and pruning.suits_both_sides)
+        self._inner = next(inner, None)
         self._is_direct = self._inner is seen.root.calls[0].function.code
         self._first: _Copy | None = None  # the example's first call of that function
-        self._afresh = set(bounds)
+        self._afresh = set(pruning.names)
         self._memory: set[Path] = set()  # what a call leaves changed, such as a table
         self._shallower = 0  # plies to take off the depth, as searches turn out too large
         self._variables = {

@@ -28,6 +28,8 @@ class Pruning:
         self.exists = any(self._tests.values()) or any(
             node.cut and node.chooser.function.window for node in seen.choosers
         )
+        # A single bound is one side's own, so the other side's search cannot start from it.
+        self.suits_both_sides = all(it.window for it, tests in self._tests.items() if tests)
         # The variables that carry bounds, and so are no part of a position.
         self.names = {name for function in self._tests for name in function.window or ()}
         for function, tests in self._tests.items():
