@@ -161,8 +161,13 @@ class Modules:
             return self.unfinished.append(Unfinished(where, node, CutShort(), True))
         may_play = known != FINISHED and any(isinstance(it, ast.Call) for it in ast.walk(node))
         put_back = _saved(self.namespaces) if may_play and not self.is_rehearsal else bool
-        turns = self.turns
+        turns, settings = (
+            self.turns,
+            {n: v for n, v in names.items() if type(v) in (str, int) and v},
+        )
         reason = self._play(statement, names, watched=may_play)
+        if self.turns > turns and isinstance(node, ast.Assign) and not self.is_rehearsal:
+            names.update(settings)  # a default is better than an answer that we made up
         if isinstance(reason, ImportError) and isinstance(node, ast.Import | ast.ImportFrom):
             advice = "Check its spelling, and that the program's other files are beside it."
             raise Untestable(

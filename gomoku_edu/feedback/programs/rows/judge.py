@@ -11,14 +11,7 @@ from gomoku_edu.feedback.programs.rows.driving.learning import drivers
 from gomoku_edu.feedback.programs.rows.driving.values import path_text
 from gomoku_edu.feedback.programs.rows.judging.effort import Check
 from gomoku_edu.feedback.programs.rows.judging.exam import UNCLEAR, Exam
-from gomoku_edu.feedback.programs.rows.judging.excuses import (
-    BOOK,
-    LUCK,
-    OTHER_RULES,
-    UNSEEN,
-    is_usual,
-    named_variant,
-)
+from gomoku_edu.feedback.programs.rows.judging.excuses import BOOK, LUCK, UNSEEN
 from gomoku_edu.feedback.programs.rows.judging.other_side import sit_other_side
 from gomoku_edu.feedback.programs.rows.judging.sitting import (
     Sitting,
@@ -26,6 +19,12 @@ from gomoku_edu.feedback.programs.rows.judging.sitting import (
     plainness,
 )
 from gomoku_edu.feedback.programs.rows.judging.unreadable import judge_unreadable
+from gomoku_edu.feedback.programs.rows.judging.variants import (
+    early_ends,
+    is_own_game,
+    is_usual,
+    named_variant,
+)
 from gomoku_edu.feedback.programs.rows.judging.words import rules_assumed, side_name, tell
 from gomoku_edu.feedback.programs.rows.parts.evaluation import backwards, sign_questions
 from gomoku_edu.feedback.programs.rows.parts.linking import flaw_behind
@@ -57,6 +56,7 @@ def judge_rows(check: Check, text: str, is_real: bool) -> Generator[str, None, R
     if not exam.driver.is_visible and not (is_read and exam.is_readable and is_usual(exam.game)):
         return None
     verdict = Verdict(call=text, assumed=rules_assumed(exam.driver, exam.game))
+    verdict.assumed += exam.driver.settings()
     judged = Judged(verdict)
     if exam.is_readable:
         yield from _judge(sitting, judged)
@@ -74,11 +74,16 @@ def _judge(sitting: Sitting, judged: Judged) -> Progress:
         sitting = other if other.confirmed else sitting
     flaw = yield from flaw_behind(sitting, verdict)
     _say_what_was_tried(sittings, verdict)
-    if sitting.confirmed and not (obstacle := _doubt(sitting)):
+    if sitting.confirmed and not (obstacle := _doubt(sitting, flaw)):
         yield from _simplify(sitting)
         _accuse(sitting, sittings, flaw, judged)
         return
-    if flaw and not sitting.confirmed and is_usual(exam.game) and not named_variant(exam.loaded):
+    if (
+        flaw
+        and not (sitting.confirmed or flaw.is_meant)
+        and not is_own_game(exam)
+        and not named_variant(exam.loaded)
+    ):
         verdict.failure, verdict.mistake, verdict.function = (
             flaw.example,
             flaw.mistake,
@@ -109,7 +114,7 @@ def _simplify(sitting: Sitting) -> Progress:
     yield from sitting.try_also([each for each in simpler if each], 0.3)
 
 
-def _doubt(sitting: Sitting) -> str:
+def _doubt(sitting: Sitting, flaw: Flaw | None) -> str:
     """Why answers that look wrong may be the check's own fault, or be meant."""
     exam = sitting.exam
     if word := named_variant(exam.loaded):
@@ -122,9 +127,14 @@ def _doubt(sitting: Sitting) -> str:
             f"It keeps `{path_text(doubtful[0])}` beside its board, and the check "
             "could not work out what that should be for a new position."
         )
+    if flaw and flaw.is_meant:
+        return f"`{flaw.part.place.function}` counts some shapes as wins that are no line, so its rules are not known."
     is_whole = exam.dealer.area == (1 << exam.game.size) - 1
-    if not is_usual(exam.game) and (sitting.wrong_share > 0.35 or not is_whole):
-        return "Its moves do not fit any number in a row, so its rules are not known."
+    roots = [each.position for each in sitting.confirmed + exam.asked[:30]]
+    if is_own_game(exam) and (
+        sitting.wrong_share > 0.35 or not is_whole or early_ends(exam, roots)
+    ):
+        return "Its games do not seem to be won by any number in a row, so its rules are not known."
     return ""
 
 
@@ -138,8 +148,6 @@ def _no_pass(sittings: list[Sitting]) -> str:
             "It sometimes plays a worse move at random, which may be meant. If it has levels, "
             "give a call at the hardest one."
         )
-    if given[OTHER_RULES]:
-        return "Its games end on boards where nobody has a line, so its rules are not known."
     clear = [each for each in exam.asked if each.fault is not UNCLEAR]
     if len(clear) < len(exam.asked) / 2:
         return next((each.answer.obstacle for each in exam.asked if each.answer.obstacle), _UNREAD)

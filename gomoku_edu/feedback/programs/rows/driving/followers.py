@@ -111,7 +111,7 @@ class Followers:
 
     def _for_value(self, samples: list[Sample], is_argument: bool) -> list[Follower]:
         own, below = samples[0].value, samples[1:]
-        same, is_deep = _always(own), max(each.ply for each in below) > 1
+        same, is_deep = always(own), max(each.ply for each in below) > 1
         if is_deep and all(each.value == below[0].value for each in below):
             return [same]  # it only tells the root from the other calls
         for step, counts in zip((1, -1), self._counts(), strict=True):
@@ -154,7 +154,7 @@ class Followers:
         fitting = [way for way in ways if _is_same(way(self._root), own)][:1]
         is_plain = type(own) is Held and len({*map(repr, own.parts.values())}) > 1
         is_plain = is_plain and bool(self._root.moves)
-        return fitting and ([*fitting, _always(own)] if is_plain else [_always(own), *fitting])
+        return fitting and ([*fitting, always(own)] if is_plain else [always(own), *fitting])
 
     def _for_container(self, own: Any) -> Iterator[Follower]:
         """A second board, the heights of the columns, or the moves that are left."""
@@ -229,7 +229,7 @@ def _last_key(value: Any) -> int:
     return len(value.parts) - 1 if type(value) is Held else 0
 
 
-def _always(value: Any) -> Follower:
+def always(value: Any) -> Follower:
     return lambda _: value
 
 

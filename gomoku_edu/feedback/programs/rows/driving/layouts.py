@@ -2,11 +2,11 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import combinations
 from math import isqrt
-from typing import Any
+from typing import Any, NamedTuple
 
 from gomoku_edu.feedback.programs.rows.driving.values import (
     MISSING,
@@ -104,38 +104,66 @@ class Stacks(Layout):
         return changes
 
 
-class Sparse(Layout):
-    """A dict of the stones, by their two indexes."""
+class Keys(NamedTuple):
+    """How a program that lists its stones names their cells."""
+
+    spots: dict[Any, Spot]
+    shape: Spot | None = None
+
+    def read(self, keys: Iterable[Any]) -> list[Spot] | None:
+        found = [self.spots.get(_hashable(key)) if type(key) is not bool else None for key in keys]
+        return None if None in found else [each for each in found if each]
+
+
+def _hashable(key: Any) -> Any:
+    is_plain = isinstance(key, tuple | list) and all(map(is_atom, key))
+    return tuple(key) if is_plain else key if is_atom(key) else None
+
+
+_SPOTS = [(i, j) for i in range(WIDEST) for j in range(WIDEST)]
+_KEYS = [
+    Keys({spot: spot for spot in _SPOTS}),
+    *(Keys({n + first: divmod(n, 3) for n in range(9)}, (3, 3)) for first in (0, 1)),
+    *(Keys({f"{chr(ord(a) + j)}{i + 1}": (i, j) for i, j in _SPOTS}) for a in "aA"),
+]
+
+
+class Listing(Layout):
+    """Only the stones are listed."""
+
+    def __init__(self, start: Held, keys: Keys, *bases: Path) -> None:
+        super().__init__(start, *bases, shape=keys.shape)
+        self._keys = keys
+        self._names = {spot: key for key, spot in keys.spots.items()}
+
+    def key(self, spot: Spot) -> Any:
+        return self._names.get(spot, spot)
+
+
+class Sparse(Listing):
+    """A dict from cells to marks."""
 
     def read(self, container: Any) -> Marks | None:
         marks = plain(container) if type(container) is Held else container
-        is_one = isinstance(marks, dict) and all(map(_is_pair, marks))
-        return dict(marks) if is_one and all(map(is_atom, marks.values())) else None
+        if not isinstance(marks, dict) or not all(map(is_atom, marks.values())):
+            return None
+        spots = self._keys.read(marks)
+        return None if spots is None else dict(zip(spots, marks.values(), strict=True))
 
     def write(self, marks: Marks) -> dict[Path, Any]:
-        return {self.bases[0]: replace(self.containers[0], parts=dict(marks))}
+        parts = {self.key(spot): mark for spot, mark in marks.items()}
+        return {self.bases[0]: replace(self.containers[0], parts=parts)}
 
 
-class TwoSets(Layout):
-    """A set or a list of cells for each player, whose marks we call X and O.
-
-    Cells that are single numbers, from `first` on, are taken for tic-tac-toe's.
-    """
-
-    def __init__(self, start: Held, *bases: Path, first: int | None = None) -> None:
-        super().__init__(start, *bases, shape=None if first is None else (3, 3))
-        self._first = first
-        cells = [each for container in self.containers for each in container.parts.values()]
-        self._kind = list if cells and type(plain(cells[0])) is list else tuple
+class TwoSets(Listing):
+    """A set or a list of cells for each player, whose marks we call X and O."""
 
     def read(self, container: Any) -> Marks | None:
         cells = plain(container) if type(container) is Held else container
-        if not isinstance(cells, list | tuple | set | frozenset):
-            return None
-        if self._first is None:
-            return dict.fromkeys(map(tuple, cells)) if all(map(_is_pair, cells)) else None
-        fits = all(type(n) is int and 0 <= n - self._first < 9 for n in cells)
-        return {divmod(n - self._first, 3): None for n in cells} if fits else None
+        spots = (
+            self._keys.read(cells) if isinstance(cells, list | tuple | set | frozenset) else None
+        )
+        return None if spots is None else dict.fromkeys(spots)
 
     def boards(self, containers: list[Any], start: Marks) -> list[Marks]:
         sets = super().boards(containers, start)
@@ -150,15 +178,13 @@ class TwoSets(Layout):
         return [_marked(*(max(each, key=len) for each in grown))] if sets else []
 
     def write(self, marks: Marks) -> dict[Path, Any]:
+        kinds = [type(plain(cell)) for each in self.containers for cell in each.parts.values()]
         changes = {}
         for base, old, mark in zip(self.bases, self.containers, "XO", strict=True):
             keys = [self.key(spot) for spot in marks if marks[spot] == mark]
-            cells = [hold(key if type(key) is int else self._kind(key)) for key in keys]
+            cells = [hold(list(key) if list in kinds else key) for key in keys]
             changes[base] = replace(old, parts=dict(enumerate(cells)))
         return changes
-
-    def key(self, spot: Spot) -> Any:
-        return spot if self._first is None else 3 * spot[0] + spot[1] + self._first
 
 
 def is_blank(mark: Any) -> bool:
@@ -190,16 +216,16 @@ def layouts_in(start: Held) -> Iterator[Layout]:
     for base, value in found:
         if 4 <= len(value.parts) <= 12 and Stacks(start, base).read(value) is not None:
             yield Stacks(start, base)
-        if value.is_a(dict) and Sparse(start, base).read(value) is not None:
-            yield Sparse(start, base)
+        for keys in _KEYS if value.is_a(dict) and all(map(is_atom, value.parts.values())) else ():
+            if keys.read(value.parts) is not None:
+                yield Sparse(start, keys, base)
     lists = [(path, each) for path, each in found if each.is_a(list, set, frozenset, tuple)]
     for (one, a), (other, b) in combinations(lists[:40], 2):
         if one[:-1] == other[:-1] and a.kind is b.kind and abs(len(a.parts) - len(b.parts)) <= 3:
-            for first in (None, 0, 1):
-                layout = TwoSets(start, one, other, first=first)
-                sets = layout.read(a), layout.read(b)
-                if None not in sets and len(_marked(*sets)) == len(a.parts) + len(b.parts):
-                    yield layout
+            for keys in _KEYS:
+                spots = keys.read([*plain(a), *plain(b)])
+                if spots is not None and len({*spots}) == len(spots):
+                    yield TwoSets(start, keys, one, other)
 
 
 def _grids(value: Any) -> Iterator[tuple[list[Path], Spot]]:

@@ -1,5 +1,7 @@
 """From one example call to a Driver, which can write that call for any position."""
 
+import ast
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
@@ -7,10 +9,12 @@ from itertools import islice
 from typing import Any
 
 from gomoku_edu.feedback.programs.loading.loaded import Loaded
-from gomoku_edu.feedback.programs.rows.driving.call import Call
-from gomoku_edu.feedback.programs.rows.driving.followers import Follower, Followers
+from gomoku_edu.feedback.programs.loading.source import parsed
+from gomoku_edu.feedback.programs.rows.driving.call import ARGUMENT, Call
+from gomoku_edu.feedback.programs.rows.driving.followers import Follower, Followers, always
 from gomoku_edu.feedback.programs.rows.driving.layouts import (
     WIDEST,
+    Grid,
     Layout,
     Marks,
     Spot,
@@ -21,12 +25,22 @@ from gomoku_edu.feedback.programs.rows.driving.layouts import (
 )
 from gomoku_edu.feedback.programs.rows.driving.observing import Observation, Observer, distance
 from gomoku_edu.feedback.programs.rows.driving.table import FALLS, Table
-from gomoku_edu.feedback.programs.rows.driving.values import MISSING, Path
+from gomoku_edu.feedback.programs.rows.driving.values import (
+    MISSING,
+    Path,
+    at,
+    everything_in,
+    path_text,
+)
 from gomoku_edu.feedback.programs.rows.game import Position
 
 NODES = 60  # of a search, to learn from
 ENOUGH = 8  # different boards
 MOST_LAYOUTS = 10
+_LEVEL = re.compile("level|difficult|mode$|skill|strength|ni[vw]e[al]", re.IGNORECASE)
+_HARD = re.compile(
+    r"hard\w*|expert|impossible|unbeatable|perfect|master|dif.*cil|[2-5h]", re.IGNORECASE
+)
 _USUAL_MARKS = [("X", "O"), ("x", "o"), ("R", "Y"), ("B", "W"), (1, -1), (1, 2), ("1", "2")]
 
 
@@ -55,6 +69,18 @@ class Driver:
     def observe(self, loaded: Loaded, position: Position, most: int, **options: Any) -> Observation:
         text, start = self.text(position), self.table.marked(position)
         return self.observer.observe(loaded, text, start, most, **options)
+
+    def settings(self) -> list[str]:
+        """Sentences on each level that is not the example's."""
+        start, root = self.call.start, Position((), 0)
+        levels = {
+            p: ways[0](root) for p, ways in self.choices.items() if _LEVEL.search(path_text(p))
+        }
+        return [
+            f"`{path_text(path).removeprefix(ARGUMENT)}` is {level!r}, as it plays worse at the example's level."
+            for path, level in levels.items()
+            if level != at(start, path)
+        ]
 
     def alternatives(self) -> Iterator["Driver"]:
         """Other ways in which the values beside the board may follow it."""
@@ -106,6 +132,20 @@ def _numbering(board: Marks, shape: Spot | None) -> Marks:
     return {}
 
 
+def _levels(loaded: Loaded, call: Call) -> dict[Path, list[Follower]]:
+    """A program may play badly on purpose at one level, and well at another."""
+    trees = [parsed(*each) for each in loaded.program.sources.items()]
+    words = [n.value for tree in trees for n in ast.walk(tree) if isinstance(n, ast.Constant)]
+    hard = list(dict.fromkeys(w for w in words if isinstance(w, str) and _HARD.fullmatch(w)))
+    found = {}
+    for path, value in everything_in(call.start):
+        is_named = 0 < len(path) <= 2 and _LEVEL.search(path_text(path))
+        if is_named and type(value) in (int, str):
+            harder = hard if type(value) is str else [value + 1, value + 2]
+            found[path] = [always(each) for each in (value, *harder)]
+    return found
+
+
 class _Lesson:
     """What can be learnt of one layout."""
 
@@ -139,12 +179,16 @@ class _Lesson:
         first = int(counts[marks[0]] < counts[marks[1]])
         is_played_late = [node.ply for node in self.seen.nodes if not node.parent][:2] == [0, 0]
         self.is_unsure_of_mover = is_played_late or (not is_visible and not first)
-        shape = self.layout.shape or self._extent(marks)
+        shape = self.layout.shape or self._extent(marks, falls)
         table = Table(self.layout, (marks[0], marks[1]), blanks, shape, falls, first)
         if min(shape) < 3 or (is_visible and not self._takes_effect(table)):
             return None
         followers = Followers(table, self.call.start, self.root, self.seen)
-        found = followers.choices, counts[marks[0]] > counts[marks[1]], followers.unexplained
+        found = (
+            _levels(self.loaded, self.call) | followers.choices,
+            counts[marks[0]] > counts[marks[1]],
+            followers.unexplained,
+        )
         return Driver(self.call, table, self.observer, self.literally, is_visible, *found)
 
     def _added(self) -> list[Marks]:
@@ -154,7 +198,7 @@ class _Lesson:
         return [{s: m for s, m in b.items() if self.root.get(s, MISSING) != m} for b in boards]
 
     def _blanks(self) -> Marks | None:
-        if isinstance(self.layout, Stacks) or not self.layout.shape or self._lists_stones():
+        if not isinstance(self.layout, Grid):
             return {}
         if numbers := _numbering(self.root, self.layout.shape):
             return numbers
@@ -165,9 +209,6 @@ class _Lesson:
             covered = likely
         return dict.fromkeys(self.root, (covered or likely)[0]) if covered or likely else None
 
-    def _lists_stones(self) -> bool:
-        return isinstance(self.layout, TwoSets)
-
     def _marks(self, blanks: Marks) -> list[Any]:
         """The mover's comes first, if a move was seen. One that has not been seen is guessed."""
         boards = sorted(self._added(), key=len)[:NODES]
@@ -176,13 +217,14 @@ class _Lesson:
         shown = [mark for spot, mark in self.example.items() if mark != blanks.get(spot, MISSING)]
         usual = [mark for mark in written if mark not in blanks.values()]
         marks = list(dict.fromkeys([*(m for m in firsts if m in usual), *shown, *usual]))
-        if len(marks) > 2 and len({*shown, *usual[:2]}) == 2:  # it takes moves back wrongly
-            return marks[:2]
+        descent = [each for n, each in enumerate(self._added(), 1) if len(each) == n][:4]
+        if len(marks) > 2 and len({*shown, *(m for each in descent for m in each.values())}) == 2:
+            return marks[:2]  # the third is left where it takes a move back wrongly
         source = "".join(self.loaded.program.sources.values()).replace('"', "'")
         blank = next(iter(blanks.values()), None)
         for pair in _USUAL_MARKS if len(marks) < 2 else ():
             is_apt = blank is None or isinstance(blank, str) == isinstance(pair[0], str)
-            is_used = all(repr(mark) in source for mark in pair) or self._lists_stones()
+            is_used = all(repr(mark) in source for mark in pair) or isinstance(self.layout, TwoSets)
             if {*marks} <= {*pair} and is_used and (is_apt or marks or len({*blanks.values()}) > 1):
                 return list(dict.fromkeys([*marks, *pair]))
         return marks
@@ -207,44 +249,51 @@ class _Lesson:
             best = max(best, (self.root, self.seen), key=lambda each: len(each[1].nodes))
         self.root, self.seen = best
 
+    def _tried(self) -> set[Spot]:
+        return {*self.example, *self.root, *(spot for each in self._added() for spot in each)}
+
     def _falls(self, blanks: Marks) -> Spot | None:
         """The way in which every stone rests on another, or on the edge."""
         if isinstance(self.layout, Stacks):
             return 0, -1
-        shape, added = self.layout.shape, self._added()
-        stones = {s for s, mark in self.example.items() if mark != blanks.get(s, MISSING)}
-        below = {s for s, mark in self.root.items() if mark != blanks.get(s, MISSING)}
+        added, shape = self._added(), self.layout.shape
+        stones, below = ({s for s in b if b[s] != blanks.get(s)} for b in (self.example, self.root))
         boards = [(stones, stones)] + [({*each}, below | {*each}) for each in added]
-        if not shape:
-            return None
+        ends = {(0, 0), (shape[0] - 1, shape[1] - 1)} if shape else self._tried()
+        sides = [range(min(each), max(each) + 1) for each in zip(*ends, strict=True)]
 
         def floating(way: Spot) -> int:
-            under = [((i + way[0], j + way[1]), on) for new, on in boards for i, j in new]
-            return sum(spot in blanks and spot not in on for spot, on in under)
+            under = [(i + way[0], j + way[1], on) for new, on in boards for i, j in new]
+            return sum(i in sides[0] and j in sides[1] and (i, j) not in on for i, j, on in under)
 
-        ways = FALLS if shape[0] <= shape[1] else FALLS[::-1]
-        way = min(ways, key=floating)
-        is_tested = len(added) >= ENOUGH or shape[0] != shape[1]
-        is_usual = sorted(shape) == [6, 7] and len(stones) < len(blanks)
-        return way if is_tested and floating(way) <= is_usual * len(boards) / 8 else None
+        is_long = bool(shape) and len(sides[0]) > len(sides[1])
+        way = min(FALLS[::-1] if is_long else FALLS, key=floating)
+        is_tested = len(added) >= ENOUGH or (shape and shape[0] != shape[1])
+        allowed = len(boards) / 8 if shape in ((6, 7), (7, 6)) else 0  # it may drop them wrongly
+        return way if is_tested and floating(way) <= allowed else None
 
-    def _extent(self, marks: list[Any]) -> Spot:
+    def _extent(self, marks: list[Any], falls: Spot | None) -> Spot:
         """For a board that lists only its stones: go on to the furthest cell that was tried."""
-        tried = {*self.example, *(spot for each in self._added() for spot in each)}
-        if isinstance(self.layout, Stacks):
-            width = len(self.layout.containers[0].parts)
-            for height in range(3, WIDEST):
-                seen = self._look({(0, n): marks[n % 2] for n in range(height)})
-                if not any((0, height) in (node.board or {}) for node in seen.nodes):
-                    return width, height
-        for pick in (min, max):
+        tried = self._tried()
+        for pick in () if falls else (min, max):
             edge = -1
             while tried and edge != (edge := pick(map(pick, tried))) and 0 <= edge < WIDEST - 1:
                 inside = edge + (1 if pick is min else -1)
                 seen = self._look({(edge, edge): marks[0], (inside, edge): marks[1]})
                 tried |= {spot for each in seen.nodes + seen.helpers for spot in each.board or ()}
-        self.layout.origin = min(map(min, tried), default=0)
-        return (max(map(max, tried), default=0) + 1 - self.layout.origin,) * 2
+        first = self.layout.origin = min(map(min, tried), default=0)
+        for height in range(first + 3, WIDEST) if falls and sum(falls) < 0 else ():
+            pile = [
+                (n, first) if falls == (-1, 0) else (first, n) for n in range(first, height + 1)
+            ]
+            seen = self._look({(i, j): marks[(i + j) % 2] for i, j in pile[:-1]})
+            tried |= {spot for each in seen.nodes for spot in each.board or ()}
+            if pile[-1] not in tried:
+                break
+        ends = [max(each) + 1 - first for each in zip(*tried, strict=True)] or [0, 0]
+        if isinstance(self.layout, Stacks):
+            return len(self.layout.containers[0].parts), ends[1]
+        return (ends[0], ends[1]) if falls else (max(ends), max(ends))
 
     def _takes_effect(self, table: Table) -> bool:
         """Does the search start from a position that we write? It may read another copy."""

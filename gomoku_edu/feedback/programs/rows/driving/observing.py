@@ -85,7 +85,9 @@ class Observer:
         instead: dict[str, Any] = {}
         for root in {*roots.values(), *(base[0] for base in self.layout.bases)}:
             old = self.call.live(loaded, root)
-            alike = [each for each in given.values() if _is_like(each, old)]
+            named = [given.get(name) for name in roots if roots[name] == root and name != "self"]
+            alike = [each for each in named if type(each) is type(old) and not is_atom(each)]
+            alike = alike or [each for each in given.values() if _is_like(each, old)]
             instead |= {root: alike[0]} if len(alike) == 1 else {}
         return self.call.state(loaded, instead)
 

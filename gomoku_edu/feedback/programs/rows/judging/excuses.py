@@ -1,43 +1,17 @@
 """Before a wrong answer is held against a program: could a right program have given it?"""
 
-import re
 from collections import Counter
 from functools import cached_property
 
 from gomoku_edu.feedback.programs.loading.fuel import OutOfFuel
-from gomoku_edu.feedback.programs.loading.loaded import Loaded
-from gomoku_edu.feedback.programs.loading.searches import functions_of
 from gomoku_edu.feedback.programs.rows.driving.observing import Observation
-from gomoku_edu.feedback.programs.rows.game import RowGame
 from gomoku_edu.feedback.programs.rows.judging.exam import UNCLEAR, Asked, Exam
 from gomoku_edu.feedback.programs.rows.judging.horizon import own_depth, plies_of, saw_the_end
 
-BEYOND, UNSEEN, BOOK, LUCK, OTHER_RULES = "beyond", "unseen", "book", "luck", "other rules"
+BEYOND, UNSEEN, BOOK, LUCK = "beyond", "unseen", "book", "luck"
 BOOK_STONES = 3
 SEEDS, LUCKY = 30, 6  # it is right by luck if it is right for more than so many of so many seeds
 NODES = 600
-_OTHER_GAMES = re.compile(
-    r"mis[eè]re|notakto|(anti|reverse|inverse|wild|ultimate|quantum|numerical)[ _-]?t(ic|tt)"
-    r"|toe[ _-]?tac|in a (row|line) lose|(line|row) loses|tor(us|oidal)|cylind|wrap[ _-]?around"
-    r"|magic[ _-]?square|\bhex\b(?![ (]*[(c])"
-    r"|morris|and chaos|pente\b|renju|connect[ _-]?(6|six)|pop[ _-]?out",
-    re.IGNORECASE,
-)
-_CHANCE = re.compile("expect|monte|mcts|rollout|playout|simulat|average|chance", re.IGNORECASE)
-
-
-def named_variant(loaded: Loaded) -> str:
-    """A word in the program which says that it is meant to play otherwise. It only ever excuses."""
-    searches = [each.name for each in functions_of(loaded.program).values() if each.is_search]
-    found = _OTHER_GAMES.search(loaded.program.sources[loaded.program.file])
-    return found[0] if found else next(filter(_CHANCE.search, searches), "")
-
-
-def is_usual(game: RowGame) -> bool:
-    """Is it tic-tac-toe, Connect Four or gomoku?"""
-    if game.gravity:
-        return game.run == 4 and game.size >= 20
-    return (game.rows, game.cols, game.run) == (3, 3, 3) or (game.run == 5 and game.size >= 64)
 
 
 class Excuses:
@@ -69,8 +43,6 @@ class Excuses:
         firsts = {str(node.board) for node in seen.nodes if node.ply == 1}
         if fault.kind == "value" and len(firsts) == 1 and not exam.driver.is_recursive:
             return BEYOND  # it may be the score of one move, which the call names
-        if not is_usual(exam.game) and self._ends_by_other_rules(seen):
-            return OTHER_RULES
         is_random = asked.answer.used_luck and fault.kind in ("blunder", "value")
         return LUCK if is_random and self._is_sometimes_right(asked, fuel) else ""
 
@@ -122,18 +94,6 @@ class Excuses:
         )
         exam.proven = max(exam.proven, fault.plies * is_seen)
         return not is_seen
-
-    def _ends_by_other_rules(self, seen: Observation) -> bool:
-        """On a board of its own, a square or the corners may be meant to win too."""
-        game, table = self.exam.game, self.exam.driver.table
-        for node in seen.nodes:
-            stones = table.stones(node.board or {})
-            own = [sum(1 << cell for cell in stones if stones[cell] == side) for side in (0, 1)]
-            is_won = any(line & each == line for line in game.lines for each in own)
-            goes_on = not is_won and len(stones) < game.size and node.ply < seen.plies - 1
-            if goes_on and not node.children and len(seen.nodes) < NODES:
-                return True
-        return not self.exam.driver.is_visible
 
     def _is_sometimes_right(self, asked: Asked, fuel: int) -> bool:
         """A program may be meant to slip now and then, so that a person can win."""

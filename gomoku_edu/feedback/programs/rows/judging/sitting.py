@@ -12,8 +12,9 @@ from gomoku_edu.feedback.programs.rows.driving.values import Path
 from gomoku_edu.feedback.programs.rows.game import Position, RowGame
 from gomoku_edu.feedback.programs.rows.judging.effort import Check
 from gomoku_edu.feedback.programs.rows.judging.exam import UNCLEAR, Asked, Exam
-from gomoku_edu.feedback.programs.rows.judging.excuses import Excuses, is_usual
+from gomoku_edu.feedback.programs.rows.judging.excuses import Excuses
 from gomoku_edu.feedback.programs.rows.judging.horizon import usual_depth
+from gomoku_edu.feedback.programs.rows.judging.variants import is_usual
 from gomoku_edu.feedback.programs.rows.positions import LARGE, SMALL, Dealer
 
 CONFIRMED, MOST_EXCUSED = 6, 30  # wrong answers that are looked into, at most
@@ -125,7 +126,8 @@ def _better(best: Sitting, driver: Driver, run: int, most: float) -> Generator[s
     """The new sitting, if at `most` this share of it is wrong. A short one comes first."""
     for share in (0.12, 1):
         other = yield from sit(_exam(best.exam.check, driver, run), share)
-        if not other.exam.asked or other.wrong_share > most:
+        is_tested = len(other.exam.asked) > min(len(best.exam.asked) * share / 2, 12)
+        if not is_tested or other.wrong_share > most:
             return best
     return other
 

@@ -94,11 +94,32 @@ def winner_flaw(loaded: Loaded, part: Part, game: RowGame, every: list[Board]) -
             if b.winner == board.winner and summary(r) == meanings[b.winner]
         )
         _describe(flaw, game, board, text, returned, usual)
+        flaw.is_meant = _is_a_pattern(loaded, part, game, [each[1] for each in shown], summary)
         directions = {game.lines.get(each[1].line) for each in shown}
         is_missed = all(summary(each[3]) == meanings[OPEN] for each in shown)
         is_diagonal = all(DIRECTIONS.get(each or (0, 0)) == "diagonal" for each in directions)
         flaw.mistake = "missed-diagonal" if is_missed and is_diagonal else None
     return flaw
+
+
+def _is_a_pattern(
+    loaded: Loaded, part: Part, game: RowGame, wrong: list[Board], summary: Summary
+) -> bool:
+    """Wins that are no line, but hold in every mirror, are a rule of its own, and not a slip."""
+    rows, cols = game.rows, game.cols
+    mirrors: list[Callable[[int, int], tuple[int, int]]] = [lambda r, c: (r, cols - 1 - c)]
+    mirrors += [lambda r, c: (c, r)] * (rows == cols and not game.gravity)
+    for board in wrong[:8]:
+        moves, mover = board.position
+        if board.winner != OPEN or len(moves) < 2 * game.run - 1:
+            return False
+        images = [[mirror(*divmod(cell, cols)) for cell in moves] for mirror in mirrors]
+        alike = [
+            Board(Position(tuple(r * cols + c for r, c in each), mover), OPEN) for each in images
+        ]
+        if len({summary(each[2]) for each in _answers(loaded, part, [board, *alike])}) > 1:
+            return False
+    return all(each.winner == OPEN for each in wrong)
 
 
 def _gives(summary: Summary, expected: Any, _: Loaded, answer: Answer) -> bool:

@@ -1,0 +1,57 @@
+"""Is a program meant to play by other rules than k in a row? Then it is not accused."""
+
+import re
+
+from gomoku_edu.feedback.programs.loading.loaded import Loaded
+from gomoku_edu.feedback.programs.loading.searches import functions_of
+from gomoku_edu.feedback.programs.rows.driving.layouts import Listing
+from gomoku_edu.feedback.programs.rows.game import Position, RowGame
+from gomoku_edu.feedback.programs.rows.judging.exam import Exam
+
+NODES = 200
+_OTHER_GAMES = re.compile(
+    r"mis[eè]re|notakto|(anti|reverse|inverse|wild|ultimate|quantum|numerical|infinite)[ _-]?t(ic|tt)"
+    r"|toe[ _-]?tac|torus|toroidal|cylind|wraps?[ _-]?around|magic[ _-]?square|morris|and chaos"
+    r"|\bpente\b|renju|connect[ _-]?(6|six)|pop[ _-]?out|house rule"
+    r"|(line|row|three)\b[ \w,]{0,30}\b(loses|is the loser)|avoid[ \w]{0,20}(line|in a row)"
+    r"|(no|without) diagonal|diagonals?( \w+){0,2} (not|don't|never) (a win|win|count)",
+    re.IGNORECASE,
+)
+_CHANCE = re.compile("expect|monte|mcts|rollout|playout|average|chance", re.IGNORECASE)
+
+
+def named_variant(loaded: Loaded) -> str:
+    """Words in the program which say that it is meant to play otherwise. They only ever excuse."""
+    searches = [each.name for each in functions_of(loaded.program).values() if each.is_search]
+    found = _OTHER_GAMES.search("\n".join(loaded.program.sources.values()))
+    return found[0] if found else next(filter(_CHANCE.search, searches), "")
+
+
+def is_usual(game: RowGame) -> bool:
+    """Is it tic-tac-toe, Connect Four or gomoku?"""
+    if game.gravity:
+        return game.run == 4 and game.size >= 20
+    return (game.rows, game.cols, game.run) == (3, 3, 3) or (game.run == 5 and game.size >= 64)
+
+
+def is_own_game(exam: Exam) -> bool:
+    """The rules of a board that is not a usual one, or of bare numbers, are only our guess."""
+    layout = exam.driver.table.layout
+    return not is_usual(exam.game) or (isinstance(layout, Listing) and bool(layout.shape))
+
+
+def early_ends(exam: Exam, roots: list[Position]) -> list[dict[int, int]]:
+    """Boards on which its search stops before its depth, although nobody has a line."""
+    game, table, found = exam.game, exam.driver.table, []
+    for root in roots:
+        seen = exam.driver.observe(exam.loaded, root, NODES)
+        expanded = {str(node.board) for node in seen.nodes if node.children}  # it may remember
+        for node in seen.nodes[:-1]:
+            stones = table.stones(node.board or {})
+            own = [sum(1 << cell for cell in stones if stones[cell] == side) for side in (0, 1)]
+            is_won = any(line & each == line for line in game.lines for each in own)
+            is_near = game.finishing(*own) or game.finishing(*own[::-1])  # it may look one ahead
+            has_room = len(stones) < game.size - 1 and node.ply < seen.plies - 1
+            if has_room and not (is_won or is_near or str(node.board) in expanded):
+                found.append(stones)
+    return found
