@@ -8,12 +8,13 @@ from random import Random
 
 from gomoku_edu.feedback.checks.calling import explain_error
 from gomoku_edu.feedback.diagnosis.lines.edit_runner import GIVE_UP_ON
+from gomoku_edu.feedback.diagnosis.wording import place_of
 from gomoku_edu.feedback.programs.any_game.judge import judge_any_game
 from gomoku_edu.feedback.programs.last_call import endings
 from gomoku_edu.feedback.programs.lines.finding import find_line
 from gomoku_edu.feedback.programs.loading.calls import ExampleCall, example_calls, suggestion
 from gomoku_edu.feedback.programs.loading.loaded import Answer, Loaded
-from gomoku_edu.feedback.programs.loading.searches import has_search
+from gomoku_edu.feedback.programs.loading.searches import functions_of, has_search
 from gomoku_edu.feedback.programs.loading.source import Program
 from gomoku_edu.feedback.programs.questions import Judged
 from gomoku_edu.feedback.programs.rows.judge import judge_rows
@@ -28,6 +29,10 @@ JUDGING, MENDING = 0.45, 0.88  # each is over when this much of the time is used
 EFFORT = 6_000_000  # for the rules of minimax
 PAUSE = 0.3  # seconds between words of progress: in a browser, each answer is costly
 MOST_CALLS = 3  # of those that were found, are tried
+
+
+class _BadCall(Untestable):
+    """The fault is in the example, so the report offers another."""
 
 
 class Examiner:
@@ -46,12 +51,13 @@ class Examiner:
             except StopIteration:
                 return
             except Untestable as error:
-                yield Verdict(obstacle=error.sentence, line=error.where, call=call)
+                hint = suggestion(program) if isinstance(error, _BadCall) else ""
+                yield Verdict(obstacle=error.sentence, line=error.where, call=call, suggested=hint)
 
 
 def _examine(program: Program, call: str, seed: str, seconds: float) -> Iterator[str | Verdict]:
     yield "Loading the program"
-    began, loaded = time.process_time(), Loaded(program)
+    began, loaded = time.monotonic(), Loaded(program)
     check = Check(loaded, seed, began + JUDGING * seconds)
     if not has_search(program):
         raise Untestable(
@@ -65,22 +71,37 @@ def _examine(program: Program, call: str, seed: str, seconds: float) -> Iterator
     results = list[Judged]()
     for example in islice(calls, MOST_CALLS):
         results.append((yield from _judge(check, example)))
-        if not results[-1].verdict.obstacle or time.process_time() > check.ends:
+        if not results[-1].verdict.obstacle or time.monotonic() > check.ends:
             break
     if not results:
-        obstacle = "The check could not work out how to call your search. Give it one example."
-        yield Verdict(obstacle=obstacle, suggested=suggestion(program))
+        yield _without_a_call(loaded)
         return
     judged = results[0] if results[-1].verdict.obstacle else results[-1]
     verdict = judged.verdict
     yield verdict
     with suppress(*GIVE_UP_ON):
-        yield from find_line(loaded, judged, began + MENDING * seconds - time.process_time())
+        yield from find_line(loaded, judged, began + MENDING * seconds - time.monotonic())
     yield verdict
     if not verdict.obstacle:
         yield "Tracing its search"
         show_steps(program, verdict)
     yield verdict
+
+
+def _without_a_call(loaded: Loaded) -> Verdict:
+    """The reason may be that a helper of the search crashes as soon as the game starts."""
+    functions = functions_of(loaded.program)
+    searches = [each for each in functions.values() if each.is_search]
+    used = {each.name for search in searches for each in functions.reached_from(search)}
+    said = "The check could not work out how to call your search. Give it one example."
+    for unfinished in loaded.modules.unfinished:
+        frames = frames_of(loaded, Answer(error=unfinished.reason))
+        if frames and frames[-1].function in used:
+            mistake, sentence = explain_error(unfinished.reason)
+            if not unfinished.was_played:  # or else it may be the fault of what we typed
+                return Verdict(Example(sentence, frames=frames), mistake=mistake, line=frames[-1])
+            said += f" Its own game stopped in {place_of(frames[-1])}. {sentence}"
+    return Verdict(obstacle=said, suggested=suggestion(loaded.program))
 
 
 def _given(loaded: Loaded, call: str) -> ExampleCall:
@@ -89,14 +110,16 @@ def _given(loaded: Loaded, call: str) -> ExampleCall:
         texts = list(endings(call))
     except (SyntaxError, ValueError) as error:
         problem = getattr(error, "msg", error)
-        raise Untestable(f"The example call is not Python: {problem}.") from None
+        raise _BadCall(
+            f"The example call is not Python: {problem}. Check its quotes and brackets."
+        ) from None
     if not texts:
-        raise Untestable(f"The example must call a function, as in `{suggestion(loaded.program)}`.")
+        raise _BadCall("The example must call a function, with brackets after its name.")
     answers = [loaded.run(text, FUEL) for text in texts]
     whole = answers[0]
     if isinstance(whole.error, Exception) and not frames_of(loaded, whole):
         said = whole.obstacle or explain_error(whole.error)[1]
-        raise Untestable(f"The example call could not be made. {said}")
+        raise _BadCall(f"The example call could not be made. {said}")
     enough = (text for text, each in zip(texts, answers, strict=True) if _does_it_all(each, whole))
     return ExampleCall(list(enough)[-1], seen=True)
 
@@ -118,7 +141,7 @@ def _judge(check: Check, example: ExampleCall) -> Generator[str, None, Judged]:
         return (yield from judge_any_game(loaded, [text], Random(check.seed), EFFORT))
     verdict = rows.judged.verdict
     calls, effort = ([text], EFFORT) if verdict.obstacle else (rows.calls, EFFORT // 4)
-    if calls and time.process_time() < check.ends:
+    if calls and time.monotonic() < check.ends:
         other = yield from judge_any_game(loaded, calls, Random(check.seed), effort)
         if other.verdict.failure:
             other.verdict.call = text

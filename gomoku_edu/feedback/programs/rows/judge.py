@@ -119,7 +119,7 @@ def _doubt(sitting: Sitting, flaw: Flaw | None) -> str:
     exam = sitting.exam
     if word := named_variant(exam.loaded):
         return (
-            f'It does not play by the usual rules, and its word "{word}" suggests that this is '
+            f'It does not play by the usual rules, and "{word}" in it suggests that this is '
             "meant. So its moves were not judged."
         )
     if doubtful := sitting.doubtful_values():
@@ -128,7 +128,7 @@ def _doubt(sitting: Sitting, flaw: Flaw | None) -> str:
             "could not work out what that should be for a new position."
         )
     if flaw and flaw.is_meant:
-        return f"`{flaw.part.place.function}` counts some shapes as wins that are no line, so its rules are not known."
+        return "It counts some shapes that are no line as wins, so its rules are not known."
     is_whole = exam.dealer.area == (1 << exam.game.size) - 1
     roots = [each.position for each in sitting.confirmed + exam.asked[:30]]
     if is_own_game(exam) and (
@@ -215,7 +215,7 @@ def _say_what_was_tried(sittings: list[Sitting], verdict: Verdict) -> None:
     far = (
         "to the end of the game"
         if exam.depth > game.size
-        else f"{exam.proven} {'ply' if exam.proven == 1 else 'plies'} ahead"
+        else f"{exam.proven} {'move' if exam.proven == 1 else 'moves'} ahead"
     )
     many = f"{len(asked):,} positions with {movers} to move"
     verdict.tried.insert(0, f"Its {what} on {many}, against a solver that looks {far}.")
@@ -228,7 +228,7 @@ def _say_what_was_tried(sittings: list[Sitting], verdict: Verdict) -> None:
     if exam.depth <= game.size:
         left.append("Whether its evaluation of unfinished games is a good one.")
     if any(each.excuses.given[UNSEEN] for each in sittings):
-        left.append("Wins on its last ply: it does not seem to score those as wins.")
+        left.append("Wins at the very end of its depth: it does not seem to score those as wins.")
     if any(each.excuses.given[BOOK] for each in sittings):
         left.append("The moves that it makes without a search, as from an opening book.")
     if exam.dealer.area != (1 << game.size) - 1:

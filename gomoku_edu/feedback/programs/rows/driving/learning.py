@@ -77,7 +77,7 @@ class Driver:
             p: ways[0](root) for p, ways in self.choices.items() if _LEVEL.search(path_text(p))
         }
         return [
-            f"`{path_text(path).removeprefix(ARGUMENT)}` is {level!r}, as it plays worse at the example's level."
+            f"`{path_text(path).removeprefix(ARGUMENT)}` is {level!r}, its stronger level."
             for path, level in levels.items()
             if level != at(start, path)
         ]

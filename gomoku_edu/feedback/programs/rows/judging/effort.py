@@ -33,9 +33,9 @@ class Check:
 
     loaded: Loaded
     seed: str
-    ends: float  # the processor time by which they should be done
+    ends: float  # the time.monotonic() by which they should be done
 
     def effort(self, game: RowGame, share: float) -> Effort:
         fuel, seconds = (1_600_000, 3.0) if game.size <= SMALL else (9_000_000, 9.0)
-        left = max(self.ends - time.process_time(), 1)
+        left = max(self.ends - time.monotonic(), 1)
         return Effort(int(fuel * share), min(seconds * share, left / 2))

@@ -55,6 +55,7 @@ class Asked:
     answer: Answer
     fault: Fault | None = None
     cost: int = 0
+    score: float | None = None
 
     def passes(self, loaded: Loaded, fuel: int) -> bool:
         fault = self.exam.ask(self.position, fuel, loaded, text=self.text).fault
@@ -144,7 +145,10 @@ class Exam:
         loaded, text = loaded or self.loaded, text or self.driver.text(position)
         answer = loaded.run(text, fuel, **how)
         find = partial(self._find, loaded, answer)
-        return Asked(self, position, text, answer, self.mark(position, answer, find), answer.cost)
+        score = self.score.read(find) if self.score else None
+        return Asked(
+            self, position, text, answer, self.mark(position, answer, find), answer.cost, score
+        )
 
     def moves_played(self, position: Position) -> set[int | None]:
         answer = self.loaded.run(self.driver.text(position), 50_000)

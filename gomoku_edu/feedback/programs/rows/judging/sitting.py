@@ -109,7 +109,7 @@ def best_sitting(check: Check, driver: Driver) -> Generator[str, None, Sitting]:
     usual, *others = _runs(driver)
     best = yield from sit(_exam(check, driver, usual), 1)
     is_known = is_usual(best.exam.game)
-    for run in others if not is_known or best.wrong_share > 0.2 else ():
+    for run in others:
         if best.wrong_share:
             best = yield from _better(best, driver, run, 0 if is_known else best.wrong_share / 2)
     for _ in range(3):

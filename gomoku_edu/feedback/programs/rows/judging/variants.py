@@ -1,18 +1,21 @@
 """Is a program meant to play by other rules than k in a row? Then it is not accused."""
 
+import ast
 import re
+from collections.abc import Iterator
 
 from gomoku_edu.feedback.programs.loading.loaded import Loaded
 from gomoku_edu.feedback.programs.loading.searches import functions_of
+from gomoku_edu.feedback.programs.loading.source import parsed
 from gomoku_edu.feedback.programs.rows.driving.layouts import Listing
 from gomoku_edu.feedback.programs.rows.game import Position, RowGame
 from gomoku_edu.feedback.programs.rows.judging.exam import Exam
 
 NODES = 200
 _OTHER_GAMES = re.compile(
-    r"mis[eè]re|notakto|(anti|reverse|inverse|wild|ultimate|quantum|numerical|infinite)[ _-]?t(ic|tt)"
+    r"mis[eè]re|notakto|(anti|reverse|inverse|wild|ultimate|numerical|infinite)[ _-]?t(ic|tt)"
     r"|toe[ _-]?tac|torus|toroidal|cylind|wraps?[ _-]?around|magic[ _-]?square|morris|and chaos"
-    r"|\bpente\b|renju|connect[ _-]?(6|six)|pop[ _-]?out|house rule"
+    r"|\bpente\b|renju|connect[ _-]?(6|six)|pop[ _-]?out|house rule|give-?away|suicide"
     r"|(line|row|three)\b[ \w,]{0,30}\b(loses|is the loser)|avoid[ \w]{0,20}(line|in a row)"
     r"|(no|without) diagonal|diagonals?( \w+){0,2} (not|don't|never) (a win|win|count)",
     re.IGNORECASE,
@@ -24,7 +27,21 @@ def named_variant(loaded: Loaded) -> str:
     """Words in the program which say that it is meant to play otherwise. They only ever excuse."""
     searches = [each.name for each in functions_of(loaded.program).values() if each.is_search]
     found = _OTHER_GAMES.search("\n".join(loaded.program.sources.values()))
-    return found[0] if found else next(filter(_CHANCE.search, searches), "")
+    words = [*filter(_CHANCE.search, searches), *_wrapping(loaded)]
+    return found[0] if found else next(iter(words), "")
+
+
+def _wrapping(loaded: Loaded) -> Iterator[str]:
+    """An index like `(col + step) % 7` joins the board's edges."""
+    for file, text in loaded.program.sources.items():
+        nodes = list(ast.walk(parsed(file, text)))
+        tested = {node.left for node in nodes if isinstance(node, ast.Compare)}
+        for node in nodes:
+            match node:
+                case ast.BinOp(ast.BinOp(step, ast.Add(), more), ast.Mod(), size):
+                    is_fixed = ast.Constant in (type(step), type(more))  # as in (turn + 1) % 2
+                    if node not in tested and not is_fixed and ast.unparse(size) != "2":
+                        yield ast.unparse(node)
 
 
 def is_usual(game: RowGame) -> bool:

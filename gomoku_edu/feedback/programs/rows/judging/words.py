@@ -1,6 +1,7 @@
 """A wrong answer in the student's own marks and moves."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
@@ -64,7 +65,7 @@ def own_position(driver: Driver, position: Position) -> Any:
     return boards[0] if len(boards) == 1 else boards
 
 
-def tell(asked: Asked) -> tuple[str, Example]:
+def tell(asked: Asked) -> tuple[str | None, Example]:
     """The mistake's id, and the example."""
     exam, position, fault = asked.exam, asked.position, asked.fault
     assert fault
@@ -84,9 +85,9 @@ def tell(asked: Asked) -> tuple[str, Example]:
         picture.played = divmod(fault.played.cell, cols)
     if fault.blunder:
         picture.better = divmod(fault.blunder.better, cols)
-    mistake, sentence = _SENTENCES[fault.kind]
+    named, sentence = _SENTENCES[fault.kind]
     example.sentence = sentence(asked, fault)
-    return mistake, example
+    return named, example
 
 
 def _labels(exam: Exam) -> dict[str, Any]:
@@ -123,7 +124,7 @@ def _how_it_wins(exam: Exam, position: Position, most: int) -> str:
     move = next(m for m in game.legal_moves(position) if game.worth(position, m, plies) > 0)
     if plies == 1:
         return f"wins with {move_name(exam, move)}"
-    return f"forces a win in {_NUMBERS[plies // 2 + 1]} moves, from {move_name(exam, move)}"
+    return f"forces a win, starting with {move_name(exam, move)}"
 
 
 def _blunder(asked: Asked, fault: Fault) -> str:
@@ -136,7 +137,9 @@ def _blunder(asked: Asked, fault: Fault) -> str:
     if re.search("[a-zA-Z]", fault.played.shown):
         played = fault.played.shown
     if game.outcome(after, most - 1) > 0:
-        then = f", and {other} then {_how_it_wins(exam, after, most - 1)}"
+        how = _how_it_wins(exam, after, most - 1)
+        is_there = how == f"wins with {move_name(exam, better)}"
+        then = f", and {other} then {'wins' if is_there else how}"
     else:
         then = ", which only draws" if is_solved else ""
     if game.won_line(position.play(better)):
@@ -180,10 +183,10 @@ def _value(asked: Asked, fault: Fault) -> str:
         truth = f"{other} wins, whatever {mover} plays" if outcome else "best play gives a draw"
     if fault.value is None:
         return f"Here your program returns {returned_text(asked)}, which is not a score."
-    meant = ""
-    if type(fault.value) is not bool and len({returned_text(each) for each in exam.asked[:40]}) > 1:
-        meant = f", as if {['nobody', mover, other][exam.score.says(fault.value)]} won"
-    return f"Here your program's score is {fault.value}{meant}. But {truth}."
+    right = [each for each in exam.asked[:200] if not each.fault and each.score is not None]
+    usual = Counter(each.score for each in right if exam.outcome(each.position) == outcome)
+    elsewhere = "".join(f" Elsewhere it scores that as {n}." for n, _ in usual.most_common(1))
+    return f"Here your program's score is {fault.value}, but {truth}.{elsewhere}"
 
 
 def returned_text(asked: Asked) -> str:
@@ -198,5 +201,5 @@ _SENTENCES = {
     "nothing": ("illegal-move", _nothing),
     "blunder": ("wrong-move", _blunder),
     "illegal": ("illegal-move", _illegal),
-    "value": ("wrong-value", _value),
+    "value": (None, _value),
 }

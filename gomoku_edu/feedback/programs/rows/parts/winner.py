@@ -105,21 +105,17 @@ def winner_flaw(loaded: Loaded, part: Part, game: RowGame, every: list[Board]) -
 def _is_a_pattern(
     loaded: Loaded, part: Part, game: RowGame, wrong: list[Board], summary: Summary
 ) -> bool:
-    """Wins that are no line, but hold in every mirror, are a rule of its own, and not a slip."""
-    rows, cols = game.rows, game.cols
-    mirrors: list[Callable[[int, int], tuple[int, int]]] = [lambda r, c: (r, cols - 1 - c)]
-    mirrors += [lambda r, c: (c, r)] * (rows == cols and not game.gravity)
+    """Wins that are no line, but hold when the board is turned, are a rule and not a slip."""
+    side = game.cols
+    if game.gravity or game.rows != side or any(each.winner != OPEN for each in wrong):
+        return False
     for board in wrong[:8]:
         moves, mover = board.position
-        if board.winner != OPEN or len(moves) < 2 * game.run - 1:
+        turned = Position(tuple(n % side * side + side - 1 - n // side for n in moves), mover)
+        answers = _answers(loaded, part, [board, Board(turned, OPEN)])
+        if len(moves) < 2 * game.run - 1 or len({summary(each[2]) for each in answers}) > 1:
             return False
-        images = [[mirror(*divmod(cell, cols)) for cell in moves] for mirror in mirrors]
-        alike = [
-            Board(Position(tuple(r * cols + c for r, c in each), mover), OPEN) for each in images
-        ]
-        if len({summary(each[2]) for each in _answers(loaded, part, [board, *alike])}) > 1:
-            return False
-    return all(each.winner == OPEN for each in wrong)
+    return True
 
 
 def _gives(summary: Summary, expected: Any, _: Loaded, answer: Answer) -> bool:
