@@ -266,6 +266,12 @@ def test_what_cannot_be_judged_is_no_pass(source, call, cause):
     assert verdict.failure is None and cause in verdict.obstacle
 
 
+def test_an_answer_to_a_single_bound_is_not_taken_for_the_value():
+    loaded, _ = edited(*RIGHT["one bound, which is the parent's best"])
+    verdict = judged(loaded, "value([1, 5, 2, 9, 3, 1], 0, True, 4, -3)").verdict
+    assert verdict.failure is None and "chooses the move" in verdict.obstacle
+
+
 def test_a_search_too_large_to_finish_is_judged_on_its_parts():
     assert judged(edited(*WRONG["MAX starts at 0"])[0], "outcome(60, True)").verdict.failure
     assert judged(edited(*WRONG["both start at 0"])[0], "Game(6).search(30)").verdict.failure

@@ -54,6 +54,8 @@ class _Judge:
         for text in endings(call):
             if seen := self._watch(self.loaded, text, FIRST_NODES):
                 pruning = Pruning(seen)
+                if pruning.is_given_a_bound:  # its answer may rightly be a bound too
+                    return
                 if pruning.exists and not self._unpruned:
                     self._unpruned = pruning.switched_off(self.loaded.program)
                 self.tally.note_example(seen)

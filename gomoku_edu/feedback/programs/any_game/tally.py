@@ -180,8 +180,8 @@ class Tally:
         counts = self.counts
         if not counts["watched"]:
             return (
-                "No whole search could be followed from this call. Give a call of your search on "
-                "a position a few moves from the end, or with a small depth."
+                "No whole search could be followed from this call. Call the function that chooses "
+                "the move, on a position a few moves from the end, or with a small depth."
             )
         if counts["unread"] > counts["choices"] or not (counts["values"] or counts["moves"]):
             return (

@@ -30,6 +30,9 @@ class Pruning:
         )
         # A single bound is one side's own, so the other side's search cannot start from it.
         self.suits_both_sides = all(it.window for it, tests in self._tests.items() if tests)
+        first = seen.root.calls[0].function
+        tested = () if first.window else names_in(*self._tests.get(first, ()))
+        self.is_given_a_bound = not set(tested).isdisjoint(parameters_of(first.tree))
         # The variables that carry bounds, and so are no part of a position.
         self.names = {name for function in self._tests for name in function.window or ()}
         for function, tests in self._tests.items():
