@@ -6,6 +6,7 @@ from functools import cache
 
 import pytest
 
+from gomoku_edu import check_program
 from gomoku_edu.feedback.checks.cases import CodeLine
 from gomoku_edu.feedback.programs.lines.finding import find_line
 from gomoku_edu.feedback.programs.loading.loaded import Loaded
@@ -158,7 +159,7 @@ def verdict_on(source, *changes, questions=moves, seconds=60, **known):
         question.cost = loaded.run(question.text, 10**6).cost
         (judged.right if question.passes(loaded, 10**6) else judged.wrong).append(question)
     judged.wrong.sort(key=lambda each: each.cost)
-    assert judged.wrong
+    judged.verdict.failure.call = judged.wrong[0].text
     list(find_line(loaded, judged, seconds))
     assert not judged.wrong[0].passes(loaded, 10**6), "the program is left as it was"
     return judged.verdict
@@ -196,6 +197,7 @@ BUGS = {
     "the mover's win": (ROWS, "think", 16, ("(grid, rival)", "(grid, mark)")),
     "a shallow copy": (ROWS, "think", 23, ("[row[:] for row in grid]", "grid.copy()")),
     "the child's move": (ROWS, "think", 28, ("pick = place", "pick = reply")),
+    "no return": (FLAT, "worth", 34, ("    return best\n", "")),
     "no move when lost": (ROWS, "think", 21, ("-2, None", "-1, None")),
 }  # fmt: skip
 
@@ -247,6 +249,16 @@ def test_a_part_that_is_wrong_alone_is_mended_alone():
         FLAT, *changes, questions=questions, function=CodeLine(PASTED, 7, "victor")
     )
     assert where(verdict) == ("victor", 10)
+
+
+def test_a_misspelt_name_is_blamed_where_it_raised():
+    report = check_program(FLAT.replace("best, got)", "best, gto)", 1), f"choose({[*'X...O..X.']})")
+    assert (report.function, report.line) == ("worth", 28)
+
+
+def test_a_line_that_only_tripped_over_a_wrong_value_is_not_blamed():
+    source = FLAT.replace("        return 1\n", "        return\n")
+    assert check_program(source, f"choose({[*'X...O..X.']})").line in (None, 15, 16)
 
 
 def test_with_no_time_it_claims_nothing():

@@ -85,7 +85,8 @@ def _undoing(scope: Scope, node: Any) -> Edits:
     target = node.targets[0] if isinstance(node, ast.Assign) else None
     writes = isinstance(target, ast.Subscript)
     if writes and not loops and not scope.holds_search(scope.function.node):
-        for board in names_in(node.targets[0]) & {*scope.positions} & {*scope.function.parameters}:
+        given = [name for name in scope.positions if name in scope.function.parameters]
+        for board in (name for name in given if name in names_in(node.targets[0])):
             note = f"This line changes `{board}` itself, which the caller goes on using."
             yield scope.edit(node, [f"{board} = {_COPY}({board})", node], 1.5, note=note)
     if not (loops and searches):

@@ -212,6 +212,11 @@ def _missing_ends(scope: Scope) -> Edits:
     for loop in (node for node in scope.nodes if isinstance(node, LOOPS) and not scope.loops(node)):
         last = scope.block(loop)[-1]
         for name in () if isinstance(last, ast.Return) else sorted(scope.assigned(loop)):
+            at: ast.stmt = loop
             note = "When this loop ends, the function ends too, and returns nothing."
+            if scope.marks:  # in a whole program, a loop's start is often far from its end
+                inside = (each for each in ast.walk(last) if isinstance(each, ast.stmt))
+                at = max(inside, key=lambda each: each.lineno)
+                note = "The function can get past this line, and then it returns nothing."
             changes = [(last, [last, f"return {name}"])]
-            yield scope.edits(changes, 2, "returns-none", at=loop, note=note)
+            yield scope.edits(changes, 2, "returns-none", at=at, note=note)

@@ -97,7 +97,9 @@ def _sentence(seen: SeenValue, node: Any, slot: str) -> str:
     passed = {each for call in searches for each in ast.walk(call)}  # only handed on
     reads = (n for n in ast.walk(watched) if isinstance(n, ast.Name | ast.Subscript))
     names = dict.fromkeys(ast.unparse(each) for each in reads if each not in passed)
-    known = [f"{name} = {seen.variables[name]}" for name in names if name in seen.variables]
+    shown = [name for name in names if name in seen.variables]
+    shown = [name for name in shown if not any(each.startswith(f"{name}[") for each in shown)]
+    known = [f"{name} = {seen.variables[name]}" for name in shown]
     had = f" It had {few(known, 5)}." if known and not isinstance(watched, ast.Name) else ""
     return f"{did}.{had}"
 

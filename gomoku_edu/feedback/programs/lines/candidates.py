@@ -57,17 +57,30 @@ def in_pairs(edits: list[Edit], helped: list[Edit]) -> list[Edit]:
     return sorted(pairs, key=lambda each: each.rank)
 
 
+def is_an_addition(edit: Edit) -> bool:
+    return edit.changes[0].old in edit.changes[0].new
+
+
+def is_a_rival(edit: Edit, other: Edit) -> bool:
+    """Is the other about as likely, and elsewhere? A missing line could go in several places."""
+    is_missing = is_an_addition(edit) and edit.function is other.function
+    return (edit if is_missing else replace(edit, note="")).competes_with(other)
+
+
 def _together(edits: list[Edit]) -> Iterator[Edit]:
-    """One slip that is made in both branches, or wherever it could be."""
-    alike, same = defaultdict(list), defaultdict(list)
+    """One slip that is made in both branches, all along a line, or wherever it could be."""
+    alike, same = defaultdict(list), defaultdict[object, list[Edit]](list)
     for edit in (each for each in edits if each.rank < 3):
         old, new = edit.changes[0].old, edit.changes[0].new
         alike[edit.function, edit.rank, edit.mistake, type(old)].append(edit)
-        if edit.note or (len(edit.changes) == len(new) == 1 and isinstance(new[0], str)):
-            same[edit.function, edit.rank, edit.note or (text(old), new[0])].append(edit)
-    pairs = [list(two) for few in alike.values() if len(few) <= 4 for two in combinations(few, 2)]
-    for first, *more in (*pairs, *same.values()):
-        if more and more[-1].line != first.line:
+        if edit.note:
+            same[edit.function, edit.rank, edit.note].append(edit)
+        elif len(edit.changes) == len(new) == 1 and isinstance(new[0], str):
+            for place in (edit.function, (edit.function, edit.line)):
+                same[place, edit.rank, (text(old), new[0])].append(edit)
+    twos = [list(two) for few in alike.values() if len(few) <= 4 for two in combinations(few, 2)]
+    for first, *more in (*(two for two in twos if two[0].line != two[1].line), *same.values()):
+        if len({each.changes[0].old for each in (first, *more)}) > 1:
             yield replace(first, rank=first.rank + 0.1, more=more)
 
 
@@ -88,7 +101,7 @@ def _surprise(scope: Scope, edit: Edit) -> float:
             if isinstance(scope.statement(old), ast.Return) and not is_counting:
                 return 1.5 if INF in number else min(1.5 - edit.rank, 0) * (number == "0")
             return 2 * (is_counting and (number.startswith("-(") or INF in number))
-    return 0
+    return 0.2 * (edit.mistake == "wrong-variable-returned")
 
 
 def _may_explode(scope: Scope, change: Change) -> bool:

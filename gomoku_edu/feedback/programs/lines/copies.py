@@ -89,7 +89,7 @@ class EditableProgram(EditableCode):
         return None if not passes and max(costs) >= fuel else passes
 
 
-def functions_of(edits: Iterable[Edit]) -> list[EditableFunction]:
+def edited_functions(edits: Iterable[Edit]) -> list[EditableFunction]:
     return [part.function for edit in edits for part in (edit, *edit.more)]
 
 

@@ -7,7 +7,8 @@ from gomoku_edu.feedback.checks.cases import CodeLine
 from gomoku_edu.feedback.diagnosis.lines.program import Edit, EditableFunction, last_name
 from gomoku_edu.feedback.diagnosis.lines.scope import is_store
 from gomoku_edu.feedback.diagnosis.mistakes import is_about_cutoffs
-from gomoku_edu.feedback.programs.lines.copies import TABLE, functions_of
+from gomoku_edu.feedback.programs.lines.candidates import is_a_rival, is_an_addition
+from gomoku_edu.feedback.programs.lines.copies import TABLE, edited_functions
 from gomoku_edu.feedback.programs.lines.mending import TO_PROVE, Mending
 from gomoku_edu.feedback.programs.lines.telling import what_it_did
 from gomoku_edu.feedback.programs.loading.loaded import Loaded
@@ -34,20 +35,26 @@ def find_line(loaded: Loaded, judged: Judged, seconds: float) -> Progress:
     verdict = judged.verdict
     if _blame_the_crash(loaded, verdict) or not judged.wrong:
         return
-    part = _about_the_part(judged)
-    search = Mending(loaded, part or judged, bool(part), seconds)
+    search = Mending(loaded, judged, _about_the_part(judged), seconds)
     yield from search.run()
     if edit := _culprit(search):
-        if function := _definition(search, edit.function):
-            is_another = verdict.function and verdict.function.function != function.function
-            verdict.function, verdict.alone = function, None if is_another else verdict.alone
-        verdict.line = CodeLine(edit.function.file, edit.line, edit.function.name)
-        verdict.did = what_it_did(search, edit, judged.wrong[0])
+        line = CodeLine(edit.function.file, edit.line, edit.function.name)
+        _blame(verdict, line, _definition(search, edit.function) or verdict.function)
+        if shown := verdict.alone or verdict.failure:
+            fuel = max(TO_PROVE, 2 * judged.wrong[0].cost)
+            verdict.did = what_it_did(search, edit, shown.call, fuel)
         searches = search.scopes[edit.function].holds_search(edit.function.node)
-        if searches and edit.mistake in _PROVED:
-            verdict.mistake = verdict.mistake or edit.mistake
-    elif not verdict.function:
-        _name_the_function(search, verdict)
+        if searches and edit.mistake in _PROVED and verdict.mistake in (None, "wrong-move"):
+            verdict.mistake = edit.mistake
+    elif function := _only_function(search):
+        _blame(verdict, verdict.line, function)
+
+
+def _blame(verdict: Verdict, line: CodeLine | None, function: CodeLine | None) -> None:
+    """The line may lie in a helper of the part that was wrong alone."""
+    if verdict.function and (not function or function.function != verdict.function.function):
+        verdict.alone = None
+    verdict.line, verdict.function = line, function
 
 
 def _blame_the_crash(loaded: Loaded, verdict: Verdict) -> bool:
@@ -58,12 +65,13 @@ def _blame_the_crash(loaded: Loaded, verdict: Verdict) -> bool:
     error = loaded.run(example.call, TO_PROVE).error
     if not _ITS_OWN_FAULT.match(f"{type(error).__name__}: {error}"):
         return False
-    verdict.line = example.frames[-1]
+    line, part = example.frames[-1], verdict.function
+    _blame(verdict, line, part if part and part.function == line.function else None)
     return True
 
 
 def _about_the_part(judged: Judged) -> Judged | None:
-    """A part that is wrong alone is to be mended alone, whatever else is wrong."""
+    """The questions for the part that is wrong alone, if one is."""
 
     def calls_it(question: Question) -> bool:
         call = ast.parse(question.text).body[-1]
@@ -72,7 +80,7 @@ def _about_the_part(judged: Judged) -> Judged | None:
     name = judged.verdict.function and judged.verdict.function.function
     if not (name and calls_it(judged.wrong[0])):
         return None
-    kinds = judged.wrong, judged.right, judged.fresh
+    kinds = judged.wrong, judged.right
     return Judged(judged.verdict, *(list(filter(calls_it, each)) for each in kinds))
 
 
@@ -81,29 +89,28 @@ def _culprit(search: Mending) -> Edit | None:
     if not search.cures:
         return None
     best, *others = search.cures
-    if best.rank >= UNUSUAL and not best.note:
+    if best.rank >= UNUSUAL and not (is_an_addition(best) or best.mistake == "misplaced-line"):
         return None
     # One that seemed to evade may only have missed its cutoff on the few positions watched.
     others += [each for each in search.evasions if not is_about_cutoffs(each.mistake)]
-    rivals = [each for each in (*others, *search.untried) if best.competes_with(each)]
+    rivals = [each for each in (*others, *search.untried) if is_a_rival(best, each)]
     return best if all(_is_the_same_slip(search, best, each) for each in rivals) else None
 
 
 def _is_the_same_slip(search: Mending, one: Edit, other: Edit) -> bool:
-    """A line that is missing could go in several places, and a test goes with its one line."""
+    """A test goes with the one line that it guards."""
     if one.function is not other.function:
         return False
     ifs = [node for node in search.scopes[one.function].nodes if isinstance(node, ast.If)]
     pairs = [{each.lineno, each.body[0].lineno} for each in ifs if len(each.body) == 1]
-    is_a_pair = any(pair & one.lines() and pair & other.lines() for pair in pairs)
-    return one.overlaps(other) or is_a_pair or one.note == other.note != ""
+    return any(pair & one.lines() and pair & other.lines() for pair in pairs)
 
 
-def _name_the_function(search: Mending, verdict: Verdict) -> None:
-    if mends := search.cures or search.evasions:
-        places = {_definition(search, each) for each in functions_of(mends)}
-        if len(places) == 1 and not search.untried:
-            verdict.function = places.pop()
+def _only_function(search: Mending) -> CodeLine | None:
+    """If pruning or a cache is to blame, so is the only function that can switch it off."""
+    functions = edited_functions(search.cures or search.evasions)
+    places = {_definition(search, each) for each in functions}
+    return places.pop() if len(places) == 1 and not search.untried else None
 
 
 def _definition(search: Mending, function: EditableFunction) -> CodeLine | None:

@@ -10,8 +10,8 @@ from operator import attrgetter
 
 from gomoku_edu.feedback.diagnosis.lines.program import Edit
 from gomoku_edu.feedback.diagnosis.lines.scope import JUMPS, Scope, names_in
-from gomoku_edu.feedback.programs.lines.candidates import candidates, in_pairs
-from gomoku_edu.feedback.programs.lines.copies import EditableProgram, functions_of
+from gomoku_edu.feedback.programs.lines.candidates import candidates, in_pairs, is_a_rival
+from gomoku_edu.feedback.programs.lines.copies import EditableProgram, edited_functions
 from gomoku_edu.feedback.programs.lines.survey import Survey
 from gomoku_edu.feedback.programs.loading.loaded import Loaded
 from gomoku_edu.feedback.programs.questions import Judged, Progress, Question
@@ -26,15 +26,14 @@ _cost = attrgetter("cost")
 
 
 class Mending:
-    def __init__(self, loaded: Loaded, judged: Judged, is_a_part: bool, seconds: float) -> None:
-        self._until, self._told = time.process_time() + seconds, time.time()
+    def __init__(self, loaded: Loaded, judged: Judged, part: Judged | None, seconds: float) -> None:
+        self._until, self._told, self._news = time.process_time() + seconds, time.time(), ""
         self.program = EditableProgram(loaded)
         self.cures: list[Edit] = []  # the likeliest first
         self.evasions: list[Edit] = []  # these mend all too, but by leaving some of the search out
         self.untried: list[Edit] = []
-        self._judged, self._is_a_part = judged, is_a_part
-        self._has_crashed = bool(judged.verdict.failure and judged.verdict.failure.frames)
-        self._first = min(judged.wrong, key=_cost)
+        self._judged, self._part = judged, part
+        self._first = min((part or judged).wrong, key=_cost)
         if judged.wrong[0].cost <= 2 * self._first.cost:  # the smallest board is the safest
             self._first = judged.wrong[0]
         kinds = (sorted(each, key=_cost) for each in (judged.wrong, judged.right, judged.fresh))
@@ -48,33 +47,33 @@ class Mending:
 
     def run(self) -> Progress:
         edits = candidates(self.scopes, self._ran[0], self.program.early)
+        if not (self._judged.verdict.failure and self._judged.verdict.failure.frames):
+            # It was judged at its own depth, so to look further is no cure.
+            edits = [each for each in edits if each.mistake != "depth-miscounted"]
         helped, starved = yield from self._try(edits)
         if not self.cures:  # code that never searched has far more to do once it is mended
             self._least_fuel *= 20
             yield from self._try(starved * (self._first.cost < LEAST_FUEL))
             self._least_fuel = LEAST_FUEL
-        if not self.cures and self._is_a_part:
-            # A part's answers leave no room for luck, so to mend some and spoil none is enough.
-            self._others = self._judged.right[:]
-            yield from self._try([each for each in helped if self._mends_several(each)])
-        if not (self.cures or self.evasions):
+        if not self.cures and self._part:
+            yield from self._mend_the_part(self._part, helped[:200])
+        elif not (self.cures or self.evasions):
             yield from self._try(in_pairs(edits, helped))
 
     def _try(self, edits: list[Edit]) -> Generator[str, None, tuple[list[Edit], list[Edit]]]:
         """It gives those that mended the first question only, and those that ran out of fuel."""
         helped, starved = list[Edit](), list[Edit]()
         for number, edit in enumerate(edits):
-            if time.time() > self._told + 0.3:
-                yield f"Looking for the line: {number:,} of {len(edits):,} changes tried"
-                self._told = time.time()
-            is_no_rival = len(self.cures) == 1 and not self.cures[0].competes_with(edit)
+            self._news = f"Looking for the line: {number:,} of {len(edits):,} changes tried"
+            yield from self._progress()
+            is_no_rival = len(self.cures) == 1 and not is_a_rival(self.cures[0], edit)
             if is_no_rival or any(edit.overlaps(cure) for cure in self.cures):
                 continue
             with self._copy([edit]) as copy:
-                passes = self.ask(copy, self._first) if copy else False
-                is_proved = copy and passes and self._is_proved(copy)
+                passes = self._ask(copy, self._first) if copy else False
+                is_proved = copy and passes and (yield from self._is_proved(copy))
             if is_proved:
-                edit = self._smallest(edit)
+                edit = yield from self._smallest(edit)
                 (self.evasions if self._evades(edit) else self.cures).append(edit)
             elif self._is_spent():
                 self.untried += edits[number:]
@@ -83,24 +82,32 @@ class Mending:
                 (helped if passes else starved).append(edit)
         return helped, starved
 
-    def _is_proved(self, copy: Loaded) -> bool:
+    def _is_proved(self, copy: Loaded) -> Generator[str, None, bool]:
         """Whichever question catches an edit out is the first that the next edit is asked."""
         start, right = self.program.work, 0
         for number, question in enumerate(self._others):
             if right >= FEWEST_ASKED and self.program.work > start + TO_PROVE:
                 break
-            if self._is_spent() or (passes := self.ask(copy, question)) is False:
+            if self._is_spent() or (passes := self._ask(copy, question)) is False:
                 self._others.insert(0, self._others.pop(number))
                 return False
             right += bool(passes)
+            yield from self._progress()
         return right >= min(FEWEST_ASKED, len(self._others)) > 0
 
-    def _mends_several(self, edit: Edit) -> bool:
-        with self._copy([edit]) as copy:
-            wrong = self._judged.wrong[:30]
-            return sum(bool(copy and self.ask(copy, each)) for each in wrong) > len(wrong) / 5 + 1
+    def _mend_the_part(self, part: Judged, edits: list[Edit]) -> Progress:
+        """There are other bugs too. But a part's answers leave no room for luck."""
+        wrong, mended = part.wrong[:30], dict[Edit, int]()
+        for edit in edits:
+            yield from self._progress()
+            with self._copy([edit]) as copy:
+                if copy and all(self._ask(copy, each) for each in part.right[::8]):
+                    mended[edit] = sum(bool(self._ask(copy, each)) for each in wrong)
+        enough = max([min(len(wrong), len(wrong) // 5 + 2), *mended.values()])
+        self._others = part.right[:]
+        yield from self._try([edit for edit in mended if mended[edit] == enough])
 
-    def _smallest(self, edit: Edit) -> Edit:
+    def _smallest(self, edit: Edit) -> Generator[str, None, Edit]:
         """A change in several places may be needed in only some of them."""
         parts = [replace(edit, more=[]), *edit.more]
         if not edit.more and all(isinstance(each.old, ast.expr) for each in edit.changes):
@@ -109,18 +116,16 @@ class Mending:
         for part in parts if len({each.line for each in parts}) > 1 else ():
             if rest := [each for each in needed if each is not part]:
                 with self._copy(rest) as copy:
-                    if copy and self.ask(copy, self._first) and self._is_proved(copy):
+                    if copy and self._ask(copy, self._first) and (yield from self._is_proved(copy)):
                         needed = rest
         return edit if needed is parts else replace(needed[0], more=needed[1:])
 
     def _evades(self, edit: Edit) -> bool:
-        """Does it switch off a cutoff, a cache or the depth, or go round the search?"""
-        if edit.mistake == "depth-miscounted" and not self._has_crashed:
-            return True  # it was judged at its own depth
+        """Does it switch off a cutoff or a cache, or go round the search?"""
         searches = [scope for f, scope in self.scopes.items() if scope.holds_search(f.node)]
         vital = [each for scope in searches for each in _vital_parts(scope)]
         with self.program.edited([edit]):
-            watched = [*{*(each.function for each in searches), *functions_of([edit])}]
+            watched = [*{*(each.function for each in searches), *edited_functions([edit])}]
             ran = self._survey.statements_run(((q, self._fuel(q)) for q in self._sample), watched)
         rewritten = [c.old for c in edit.every_change() if c.new and isinstance(c.old, ast.stmt)]
         before = set().union(*self._ran)
@@ -133,14 +138,21 @@ class Mending:
         with ExitStack() as undo:
             copy = None
             with suppress(*_WILL_NOT_LOAD), self.program.edited(edits):
-                copy = undo.enter_context(self.program.running(functions_of(edits), self._survey))
+                copy = undo.enter_context(
+                    self.program.running(edited_functions(edits), self._survey)
+                )
             yield copy
 
-    def ask(self, copy: Loaded, question: Question) -> bool | None:
+    def _ask(self, copy: Loaded, question: Question) -> bool | None:
         return self.program.ask(copy, question, self._fuel(question))
 
     def _fuel(self, question: Question) -> int:
         return max(4 * question.cost, self._least_fuel)
+
+    def _progress(self) -> Progress:
+        if time.time() > self._told + 0.3:
+            yield self._news
+            self._told = time.time()
 
     def _is_spent(self) -> bool:
         return self.program.work > WORK or time.process_time() > self._until

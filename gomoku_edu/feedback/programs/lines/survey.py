@@ -34,6 +34,7 @@ class Survey:
     def __init__(self, program: EditableProgram) -> None:
         self._program = program
         self._names = [names_in(each.node) for each in program.functions]
+        # For each function, each variable's plain values, and a 1-tuple for each other kind.
         self._held: dict[int, dict[str, set[Any]]] = defaultdict(lambda: defaultdict(set))
         self._cells: Counter[Any] = Counter()
         self._looks: Counter[int] = Counter()
@@ -93,7 +94,7 @@ class Survey:
     def survey(self, number: int, local: dict[str, Any], shared: dict[str, Any]) -> None:
         self._running[number] -= 1
         self._looks[number] += 1
-        if (looks := self._looks[number]) > LOOKS and self._running[number] or looks > 3 * LOOKS:
+        if self._looks[number] > (LOOKS if self._running[number] else 3 * LOOKS):
             return
         names, held = self._names[number], self._held[number]
         found = {name: shared[name] for name in names if name in shared} | local
@@ -101,18 +102,17 @@ class Survey:
             inside = {f"{owner}.{k}": v for k, v in getattr(thing, "__dict__", {}).items()}
             found |= {k: v for k, v in inside.items() if k in names or owner == "self"}
         for name, value in found.items():
-            if cells := cells_of(value):
+            if cells := contents_of(value):
                 self._cells.update(cells)
                 held[name].add(("position",))
             elif _is_plain(value) and not isinstance(value, bool):
                 held[name].add(value)
             elif not callable(value):
-                held[name].add(
-                    (next((v for k, v in _KINDS.items() if isinstance(value, k)), "other"),)
-                )
+                kinds = (word for kind, word in _KINDS.items() if isinstance(value, kind))
+                held[name].add((next(kinds, "other"),))
 
     def is_full(self, board: Any) -> bool:
-        return self.marks[0] not in cells_of(board)
+        return self.marks[0] not in contents_of(board)
 
     def scopes(self) -> list[Scope]:
         """The functions that ran, and the tables that they read."""
@@ -124,17 +124,7 @@ class Survey:
                 outer = program.functions.index(function.outer) if function.outer else number
                 held = self._held.get(outer, {}) | self._held[number]
                 scopes.append(Scope(function, self._kinds(function, held), marks))
-        read = {last_name(n) for s in scopes for n in s.nodes if not is_store(n)}
-        ran = {each.function for each in scopes}
-        for table in program.tables[::-1]:  # a table may be made from one above it
-            is_read = any(is_store(node) and last_name(node) in read for node in table.walk())
-            if is_read and not any(table.node.body[0] in s.nodes for s in scopes):  # type: ignore[index]
-                read |= (names := {last_name(node) for node in table.walk()})
-                makers = [f for f in program.functions if f.name in names and f not in ran]
-                program.early |= {table, *makers}
-                scopes += [Scope(each, {}, marks) for each in (table, *makers)]
-        called = [f for f in program.functions if f.recursive and f.name in read and f not in ran]
-        scopes += [Scope(each, {}, marks) for each in called if each not in program.early]
+        scopes += [Scope(each, {}, marks) for each in self._also_needed(scopes)]
         for scope in scopes:
             shared = program.loaded.namespaces.get(scope.function.file, {})
             numbers = {k: v for k, v in shared.items() if type(v) in (int, float)}
@@ -147,6 +137,20 @@ class Survey:
         }
         follow_arguments(scopes, windows, has_depth=True)
         return scopes
+
+    def _also_needed(self, scopes: list[Scope]) -> Iterator[EditableFunction]:
+        """The tables that these read, what makes those, and any search that they never reach."""
+        program, nodes = self._program, {node for scope in scopes for node in scope.nodes}
+        read = {last_name(node) for node in nodes if not is_store(node)}
+        idle = [each for n, each in enumerate(program.functions) if n not in self._held]
+        for table in program.tables[::-1]:  # a table may be made from one above it
+            stores = [node for node in table.walk() if is_store(node) and node not in nodes]
+            if read.intersection(map(last_name, stores)):
+                read |= (names := {last_name(node) for node in table.walk()})
+                program.early |= {table, *(each for each in idle if each.name in names)}
+        for each in (*program.tables, *idle):
+            if each in program.early or (each.recursive and each.name in read):
+                yield each
 
     def _kinds(self, function: EditableFunction, held: dict[str, set[Any]]) -> dict[str, set[str]]:
         """A number that picks a cell or counts a loop is an index. One may be a mark as well."""
@@ -165,10 +169,10 @@ class Survey:
         return found
 
 
-def cells_of(value: Any, levels: int = 2) -> list[Any]:
+def contents_of(value: Any, levels: int = 2) -> list[Any]:
     """What is in each cell, if this is a board or holds one.
 
-    >>> cells_of(["X..", ".O.", "..."])[:5], cells_of([(0, 1)] * 9)
+    >>> contents_of(["X..", ".O.", "..."])[:5], contents_of([(0, 1)] * 9)
     (['X', '.', '.', '.', 'O'], [])
     """
     if type(value).__name__ == "ndarray":
@@ -177,7 +181,7 @@ def cells_of(value: Any, levels: int = 2) -> list[Any]:
     if not isinstance(parts, list | tuple | str):
         inside = getattr(value, "__dict__", {}) if levels and not callable(value) else {}
         is_module = "__name__" in inside
-        found = (cells_of(each, levels - 1) for each in inside.values() if not is_module)
+        found = (contents_of(each, levels - 1) for each in inside.values() if not is_module)
         return next(filter(None, found), [])
     if not 3 <= len(parts) <= 1000:
         return []

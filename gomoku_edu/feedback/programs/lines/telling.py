@@ -8,9 +8,8 @@ from gomoku_edu.feedback.diagnosis.lines.program import Edit
 from gomoku_edu.feedback.diagnosis.lines.scope import names_in, text
 from gomoku_edu.feedback.diagnosis.lines.trials import SeenValue, ValueWatcher
 from gomoku_edu.feedback.diagnosis.lines.what_it_did import first_difference
-from gomoku_edu.feedback.programs.lines.copies import functions_of
+from gomoku_edu.feedback.programs.lines.copies import edited_functions
 from gomoku_edu.feedback.programs.lines.mending import Mending
-from gomoku_edu.feedback.programs.questions import Question
 from gomoku_edu.tracing.findings.sentences import few
 
 
@@ -35,7 +34,7 @@ class _CellWatcher(ValueWatcher):
         return super().plain(value)
 
 
-def what_it_did(search: Mending, edit: Edit, question: Question) -> str:
+def what_it_did(search: Mending, edit: Edit, call: str, fuel: int) -> str:
     program, scope = search.program, search.scopes[edit.function]
     if edit.function in program.early:
         return edit.note
@@ -51,8 +50,8 @@ def what_it_did(search: Mending, edit: Edit, question: Question) -> str:
 
     def run() -> list[SeenValue]:
         watcher = _CellWatcher(cells, program.loaded.namespaces[edit.function.file])
-        with program.running(functions_of([edit]), watcher) as copy:
-            search.ask(copy, question)
+        with program.running(edited_functions([edit]), watcher) as copy:
+            copy.run(call, fuel)
         return watcher.seen_values
 
     def where(seen: SeenValue) -> str:
