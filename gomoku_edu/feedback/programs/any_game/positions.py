@@ -31,7 +31,7 @@ from gomoku_edu.tracing.inference.nodes import CallNode
 from gomoku_edu.tracing.watching.calls import Entry, Left, following_calls
 from gomoku_edu.tracing.watching.frames import is_raising
 
-_DEPTH = re.compile(r".*(depth|ply|plies|level|prof|tiefe).*|d", re.IGNORECASE)
+_DEPTH = re.compile(r".*(depth|prof|tiefe).*|(.*_)?(d|ply|plies)", re.IGNORECASE)
 _REBUILT = """\
 def rebuilt(kind):
     def build(**fields):
