@@ -96,7 +96,7 @@ def _without_a_call(loaded: Loaded) -> Verdict:
     said = "The check could not work out how to call your search. Give it one example."
     for unfinished in loaded.modules.unfinished:
         frames = frames_of(loaded, Answer(error=unfinished.reason))
-        if frames and frames[-1].function in used:
+        if any(frame.function in used for frame in frames):
             mistake, sentence = explain_error(unfinished.reason)
             if not unfinished.was_played:  # or else it may be the fault of what we typed
                 return Verdict(Example(sentence, frames=frames), mistake=mistake, line=frames[-1])

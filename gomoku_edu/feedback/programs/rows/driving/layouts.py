@@ -89,8 +89,8 @@ class Stacks(Layout):
     def read(self, container: Any) -> Marks | None:
         if _length(container) != _length(self.containers[0]) or isinstance(container, str):
             return None
-        columns = [plain(each) for each in getattr(hold(container, 2), "parts", {}).values()]
-        if not all(isinstance(each, list | tuple | str) for each in columns):
+        columns = [plain(e) if type(e) is Held else e for e in (parts_of(container) or {}).values()]
+        if not all(isinstance(e, list | tuple | str) and all(map(is_atom, e)) for e in columns):
             return None
         return {(i, j): mark for i, each in enumerate(columns) for j, mark in enumerate(each)}
 
@@ -244,10 +244,18 @@ def _grids(value: Any) -> Iterator[tuple[list[Path], Spot]]:
     if len(widths) == 1 and all(3 <= side < WIDEST for side in (len(rows), *widths)):
         nested = [(i, j) for i, row in zip(parts, rows, strict=True) for j in row], len(rows)
         tables = [*tables * isinstance(at(value, nested[0][0][:1]), str), nested]  # as for " X "
+        inside = [(i, j) for i in list(parts)[1:-1] for j in list(rows[0])[1:-1]]
+        border = {repr(at(value, path)) for path in nested[0] if path not in inside}
+        if (
+            len(border) == 1
+            and len(rows) >= 5
+            and border.isdisjoint(repr(at(value, p)) for p in inside)
+        ):
+            tables = [(inside, len(rows) - 2)]
     for paths, height in tables:
         insides = everything_in(at(value, paths[0]))  # a cell may be an object, such as a button
-        for inside in [path for path, part in insides if is_atom(part) and len(path) <= 2][:12]:
-            whole = [(*path, *inside) for path in paths]
+        for within in [path for path, part in insides if is_atom(part) and len(path) <= 2][:12]:
+            whole = [(*path, *within) for path in paths]
             marks = [at(value, path) for path in whole]
             if len(paths) % height == 0 and all(map(is_atom, marks)) and MISSING not in marks:
                 yield whole, (height, len(paths) // height)

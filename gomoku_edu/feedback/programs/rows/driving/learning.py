@@ -169,7 +169,8 @@ class _Lesson:
         ]
         if len(marks) != 2 or sum(taken) > len(taken) / 2 or not self.seen.searches:
             return None
-        if not (is_visible or self.layout.shape and all(isinstance(m, str | int) for m in marks)):
+        is_whole = isinstance(self.layout, Grid) and type(self.layout.bases[0][-1]) is not int
+        if not (is_visible or is_whole):
             return None
         if self.seen.nodes[0].ply > 1:
             return None  # the call plays a move of its own first, or this is another board

@@ -16,6 +16,7 @@ _OTHER_GAMES = re.compile(
     r"mis[eè]re|notakto|(anti|reverse|inverse|wild|ultimate|numerical|infinite)[ _-]?t(ic|tt)"
     r"|toe[ _-]?tac|torus|toroidal|cylind|wraps?[ _-]?around|magic[ _-]?square|morris|and chaos"
     r"|\bpente\b|renju|connect[ _-]?(6|six)|pop[ _-]?out|house rule|give-?away|suicide"
+    r"|on purpose|deliberately|intentionally"
     r"|(line|row|three)\b[ \w,]{0,30}\b(loses|is the loser)|avoid[ \w]{0,20}(line|in a row)"
     r"|(no|without) diagonal|diagonals?( \w+){0,2} (not|don't|never) (a win|win|count)",
     re.IGNORECASE,
