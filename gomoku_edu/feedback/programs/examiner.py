@@ -5,6 +5,7 @@ from collections.abc import Generator, Iterator
 from contextlib import suppress
 from itertools import chain, islice, takewhile
 from random import Random
+from typing import Any
 
 from gomoku_edu.feedback.checks.calling import explain_error
 from gomoku_edu.feedback.diagnosis.lines.edit_runner import GIVE_UP_ON
@@ -70,7 +71,7 @@ def _examine(program: Program, call: str, seed: str, seconds: float) -> Iterator
         calls = chain([_given(loaded, call)], takewhile(lambda each: each.seen, calls))
     results = list[Judged]()
     for example in islice(calls, MOST_CALLS):
-        results.append((yield from _judge(check, example)))
+        results.append((yield from _judge(check, example, bool(call) and not results)))
         if not results[-1].verdict.obstacle or time.monotonic() > check.ends:
             break
     if not results:
@@ -128,14 +129,16 @@ def _does_it_all(answer: Answer, whole: Answer) -> bool:
     return answer.cost >= 0.9 * whole.cost and type(answer.error) is type(whole.error)
 
 
-def _judge(check: Check, example: ExampleCall) -> Generator[str, None, Judged]:
+def _judge(check: Check, example: ExampleCall, is_given: bool) -> Generator[str, None, Judged]:
     """By the solver if it plays k in a row, and by the rules of minimax as far as that cannot."""
     loaded, text, rows = check.loaded, example.text, None
     with suppress(*GIVE_UP_ON):
         rows = yield from judge_rows(check, text, example.seen)
     if rows and rows.judged.verdict.failure:
         return rows.judged
-    if example.seen and (crash := _crash(loaded, text)):
+    # In its own game, an odd board or a missing key may come of what the check typed.
+    kinds = Exception if rows or is_given else NameError | AttributeError | RecursionError
+    if example.seen and (crash := _crash(loaded, text, kinds)):
         return crash
     if not rows:
         return (yield from judge_any_game(loaded, [text], Random(check.seed), EFFORT))
@@ -150,9 +153,9 @@ def _judge(check: Check, example: ExampleCall) -> Generator[str, None, Judged]:
     return rows.judged
 
 
-def _crash(loaded: Loaded, text: str) -> Judged | None:
+def _crash(loaded: Loaded, text: str, kinds: Any) -> Judged | None:
     answer = loaded.run(text, 5 * FUEL)
-    if not (answer.error and (frames := frames_of(loaded, answer))):
+    if not (isinstance(answer.error, kinds) and (frames := frames_of(loaded, answer))):
         return None
     mistake, sentence = explain_error(answer.error)
     failure = Example(sentence, text, frames=frames, printed=answer.printed)

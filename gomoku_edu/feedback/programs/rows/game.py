@@ -45,6 +45,12 @@ def cells_of(bits: int) -> Iterator[int]:
         bits &= bits - 1
 
 
+def sides_of(stones: dict[int, int]) -> tuple[int, int]:
+    """The cells of side 0, and those of side 1."""
+    first, second = (sum(1 << cell for cell in stones if stones[cell] == side) for side in (0, 1))
+    return first, second
+
+
 class RowGame:
     """
     >>> game, position = RowGame(3, 3, 3), Position((0, 4, 8), mover=1)
@@ -80,6 +86,9 @@ class RowGame:
         """A line that these stones would fill with one more on this cell, or 0."""
         stones |= 1 << cell
         return next((line for line in self.through[cell] if line & stones == line), 0)
+
+    def has_line(self, stones: int) -> bool:
+        return any(line & stones == line for line in self.lines)
 
     def won_line(self, position: Position) -> int:
         return self.line_made(position.bits[1], position.moves[-1]) if position.moves else 0

@@ -20,7 +20,8 @@ from gomoku_edu.feedback.programs.rows.judging.sitting import (
 )
 from gomoku_edu.feedback.programs.rows.judging.unreadable import judge_unreadable
 from gomoku_edu.feedback.programs.rows.judging.variants import (
-    early_ends,
+    ends_early,
+    follows_one_move,
     is_own_game,
     is_usual,
     named_variant,
@@ -53,7 +54,9 @@ def judge_rows(check: Check, text: str, is_real: bool) -> Generator[str, None, R
     sitting = min(sittings, key=lambda each: each.wrong_share - each.exam.driver.table.first / 4)
     exam = sitting.exam
     is_read = len({each.cost for each in exam.asked}) > 1  # or nothing that we wrote had an effect
-    if not exam.driver.is_visible and not (is_read and exam.is_readable and is_usual(exam.game)):
+    if not exam.driver.is_visible and not (
+        is_usual(exam.game) and (is_read or exam.wrong and not exam.is_readable)
+    ):
         return None
     verdict = Verdict(call=text, assumed=rules_assumed(exam.driver, exam.game))
     verdict.assumed += exam.driver.settings()
@@ -127,12 +130,14 @@ def _doubt(sitting: Sitting, flaw: Flaw | None) -> str:
             f"It keeps `{path_text(doubtful[0])}` beside its board, and the check "
             "could not work out what that should be for a new position."
         )
-    if flaw and flaw.is_meant:
-        return "It counts some shapes that are no line as wins, so its rules are not known."
-    is_whole = exam.dealer.area == (1 << exam.game.size) - 1
     roots = [each.position for each in sitting.confirmed + exam.asked[:30]]
+    if follows_one_move(exam, roots[:16]):
+        return _UNREAD
+    if flaw and flaw.is_meant:
+        return "It takes other shapes than lines for wins, so its rules are not known."
+    is_whole = exam.dealer.area == (1 << exam.game.size) - 1
     if is_own_game(exam) and (
-        sitting.wrong_share > 0.35 or not is_whole or early_ends(exam, roots)
+        sitting.wrong_share > 0.35 or not is_whole or ends_early(exam, roots)
     ):
         return "Its games do not seem to be won by any number in a row, so its rules are not known."
     return ""

@@ -100,7 +100,9 @@ def at(value: Any, path: Path) -> Any:
     try:
         for step in path:
             if type(value) is Held:
-                value = value.parts[step]
+                value = value.parts[
+                    len(value.parts) - 1 if step == -1 and value.is_sequence else step
+                ]
             elif type(step) is Attr:
                 value = getattr(value, step.name)
             elif isinstance(value, dict):  # a defaultdict must not grow

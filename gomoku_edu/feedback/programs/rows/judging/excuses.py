@@ -40,9 +40,6 @@ class Excuses:
         if fault.plies and self._is_out_of_sight(asked, seen):
             is_last = fault.plies == exam.depth and not asked.answer.used_clock
             return UNSEEN if is_last else BEYOND
-        firsts = {str(node.board) for node in seen.nodes if node.ply == 1}
-        if fault.kind == "value" and len(firsts) == 1 and not exam.driver.is_recursive:
-            return BEYOND  # it may be the score of one move, which the call names
         is_random = asked.answer.used_luck and fault.kind in ("blunder", "value")
         return LUCK if is_random and self._is_sometimes_right(asked, fuel) else ""
 

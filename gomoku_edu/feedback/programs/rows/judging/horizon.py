@@ -8,7 +8,7 @@ from gomoku_edu.feedback.programs.loading.searches import functions_of, name_of
 from gomoku_edu.feedback.programs.rows.driving.learning import Driver
 from gomoku_edu.feedback.programs.rows.driving.observing import Observation, Seen
 from gomoku_edu.feedback.programs.rows.driving.values import Path, everything_in
-from gomoku_edu.feedback.programs.rows.game import Position, RowGame
+from gomoku_edu.feedback.programs.rows.game import Position, RowGame, sides_of
 from gomoku_edu.feedback.programs.rows.positions import LARGE, SMALL, Dealer
 
 NODES = 150
@@ -61,7 +61,7 @@ def last_ply(
     for node in seen.nodes:
         stones = driver.table.stones(node.board or {})
         if node.ply == deepest == len(stones) - len(root.moves):
-            own = [sum(1 << cell for cell in stones if stones[cell] == side) for side in (0, 1)]
+            own = sides_of(stones)
             moved = (root.mover + deepest + 1) % 2
             yield node, own[moved], own[1 - moved]
 
@@ -77,7 +77,7 @@ def saw_the_end(
     won, others = list[dict[Path, float]](), list[dict[Path, float]]()
     for node, moved, moving in last_ply(driver, game, root, seen):
         if node.ply == depth:
-            is_won = any(line & moved == line for line in game.lines)
+            is_won = game.has_line(moved)
         else:  # it scores its last moves without calling itself
             is_won = node.ply == depth - 1 and bool(game.finishing(moving, moved))
         (won if is_won else others).append(numbers_of(node))

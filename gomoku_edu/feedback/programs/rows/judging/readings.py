@@ -154,6 +154,10 @@ def _varying(driver: Driver, replies: list[Reply]) -> list[Path]:
             is_small = len(path) <= 4 and all(type(step) is not int or step < 4 for step in path)
             if is_small and is_atom(value) and not any(path[: len(p)] == p for p in ours):
                 found[path] = None
+    lasts = [(*p[:n], -1, *p[n + 1 :]) for p in found for n in (1, 2) if p[n : n + 1] == (0,)]
+    for path in lasts:  # a line of play may be listed backwards
+        if len({len(getattr(r.find(path[: path.index(-1)]), "parts", ())) for r in replies}) > 2:
+            found[path] = None
     kept = [p for p in found if p[0] == RETURNED or len({repr(r.find(p)) for r in replies}) > 1]
     return kept[:24]
 

@@ -8,7 +8,7 @@ from gomoku_edu.feedback.programs.loading.loaded import Loaded
 from gomoku_edu.feedback.programs.loading.searches import functions_of
 from gomoku_edu.feedback.programs.loading.source import parsed
 from gomoku_edu.feedback.programs.rows.driving.layouts import Listing
-from gomoku_edu.feedback.programs.rows.game import Position, RowGame
+from gomoku_edu.feedback.programs.rows.game import Position, RowGame, sides_of
 from gomoku_edu.feedback.programs.rows.judging.exam import Exam
 
 NODES = 200
@@ -16,7 +16,7 @@ _OTHER_GAMES = re.compile(
     r"mis[eè]re|notakto|(anti|reverse|inverse|wild|ultimate|numerical|infinite)[ _-]?t(ic|tt)"
     r"|toe[ _-]?tac|torus|toroidal|cylind|wraps?[ _-]?around|magic[ _-]?square|morris|and chaos"
     r"|\bpente\b|renju|connect[ _-]?(6|six)|pop[ _-]?out|house rule|give-?away|suicide"
-    r"|on purpose|deliberately|intentionally"
+    r"|(?-i:\bHex\b)|on purpose|deliberately|intentionally"
     r"|(line|row|three)\b[ \w,]{0,30}\b(loses|is the loser)|avoid[ \w]{0,20}(line|in a row)"
     r"|(no|without) diagonal|diagonals?( \w+){0,2} (not|don't|never) (a win|win|count)",
     re.IGNORECASE,
@@ -58,18 +58,31 @@ def is_own_game(exam: Exam) -> bool:
     return not is_usual(exam.game) or (isinstance(layout, Listing) and bool(layout.shape))
 
 
-def early_ends(exam: Exam, roots: list[Position]) -> list[dict[int, int]]:
-    """Boards on which its search stops before its depth, although nobody has a line."""
-    game, table, found = exam.game, exam.driver.table, []
-    for root in roots:
-        seen = exam.driver.observe(exam.loaded, root, NODES)
-        expanded = {str(node.board) for node in seen.nodes if node.children}  # it may remember
-        for node in seen.nodes[:-1]:
+def ends_early(exam: Exam, roots: list[Position]) -> bool:
+    """Does its search stop before its depth on a board where nobody has a line?"""
+    game, table = exam.game, exam.driver.table
+    searches = [exam.driver.observe(exam.loaded, root, NODES).nodes for root in roots]
+    deepest = max((node.ply for nodes in searches for node in nodes), default=0)
+    for nodes in searches:
+        expanded = {str(node.board) for node in nodes if node.children}  # it may remember those
+        for node in nodes[:-1]:
             stones = table.stones(node.board or {})
-            own = [sum(1 << cell for cell in stones if stones[cell] == side) for side in (0, 1)]
-            is_won = any(line & each == line for line in game.lines for each in own)
+            own = sides_of(stones)
             is_near = game.finishing(*own) or game.finishing(*own[::-1])  # it may look one ahead
-            has_room = len(stones) < game.size - 1 and node.ply < seen.plies - 1
-            if has_room and not (is_won or is_near or str(node.board) in expanded):
-                found.append(stones)
-    return found
+            has_room = len(stones) < game.size - 1 and node.ply < deepest
+            if has_room and not (
+                is_near or any(map(game.has_line, own)) or str(node.board) in expanded
+            ):
+                return True
+    return False
+
+
+def follows_one_move(exam: Exam, roots: list[Position]) -> bool:
+    """A call may name a move, and ask for its score or for the reply to it."""
+    driver, firsts = exam.driver, set[int]()
+    for root in roots:
+        nodes = (node for node in driver.observe(exam.loaded, root, 3).nodes if node.ply == 1)
+        boards = (driver.table.stones(node.board or {}).items() for node in nodes)
+        firsts |= {cell for each in boards for cell, _ in each - root.stones.items()}
+    taken = {cell for root in roots for cell in root.moves}
+    return len(firsts) == 1 and firsts <= taken

@@ -40,6 +40,7 @@ def side_name(driver: Driver, side: int) -> str:
 def rules_assumed(driver: Driver, game: RowGame) -> list[str]:
     falls = ", and a stone falls to the bottom of its column" * game.gravity
     said = [f"{_NUMBERS[game.run].capitalize()} in a row wins: across, down or diagonally{falls}."]
+    said.append("Your program is meant to play as well as it can.")
     if isinstance(layout := driver.table.layout, TwoSets):
         first, second = map(path_text, layout.bases)
         said.append(f"X stands for the stones in `{first}`, and O for those in `{second}`.")

@@ -62,7 +62,7 @@ class SignQuestion:
             seen = driver.observe(loaded, root, NODES)
             self.cost += seen.answer.cost
             for node, moved, moving in last_ply(driver, game, root, seen):
-                won = [any(line & own == line for line in game.lines) for own in (moved, moving)]
+                won = game.has_line(moved), game.has_line(moving)
                 is_leaf = node.ply == self.exam.depth and len(root.moves) + node.ply < game.size
                 if is_leaf and numbers_of(node) and not won[1]:
                     lead = float("inf") if won[0] else game.lead(moved, moving)

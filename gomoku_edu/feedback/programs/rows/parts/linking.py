@@ -18,7 +18,7 @@ def flaw_behind(sitting: Sitting, verdict: Verdict) -> Generator[str, None, Flaw
     if names:
         verdict.tried.append(f"Called alone: {', '.join(f'`{name}`' for name in names)}.")
     for flaw in flaws:
-        if any(each.position in ahead for each in flaw.wrong):
+        if flaw.is_meant or any(each.position in ahead for each in flaw.wrong):
             return flaw
         if (yield from sitting.try_also(_leading_to(exam, flaw), 0.6)):
             return flaw

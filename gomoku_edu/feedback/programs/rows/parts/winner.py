@@ -40,7 +40,9 @@ def boards(dealers: list[Dealer], won: list[Position]) -> list[Board]:
                 found.append(position.play(next(cells_of(line & ~position.bits[0]))))
                 if len(found) < 2 * FIRST:
                     found.append(position.play(random.choice(game.legal_moves(position))))
-    for stones in [game.size - 2, 1, 3, game.size // 2] * (6 if game.size <= LARGE else 0):
+    for stones in [game.size - 2, 2, game.size // 2, game.size * 2 // 3] * (
+        9 if game.size <= LARGE else 0
+    ):
         for position in filter(None, (dealer.played(stones) for dealer in dealers)):
             found.append(position.play(random.choice(game.legal_moves(position))))
     lined = [(each, game.won_line(each)) for each in dict.fromkeys(found + won)]
@@ -105,9 +107,16 @@ def winner_flaw(loaded: Loaded, part: Part, game: RowGame, every: list[Board]) -
 def _is_a_pattern(
     loaded: Loaded, part: Part, game: RowGame, wrong: list[Board], summary: Summary
 ) -> bool:
-    """Wins that are no line, but hold when the board is turned, are a rule and not a slip."""
-    side = game.cols
-    if game.gravity or game.rows != side or any(each.winner != OPEN for each in wrong):
+    """A slip spoils a line or two. A rule of its own holds on a turned board, or changes many."""
+    side, missed = game.cols, {each.line for each in wrong if each.winner != OPEN}
+    extra = [
+        each
+        for each in wrong
+        if each.winner == OPEN and len(each.position.moves) >= 2 * game.run - 1
+    ]
+    if len(missed) > 2 and len(extra) > 2 and len(extra) == len([e for e in wrong if not e.line]):
+        return game.size <= SMALL
+    if game.gravity or game.rows != side or missed:
         return False
     for board in wrong[:8]:
         moves, mover = board.position
