@@ -6,7 +6,14 @@ from collections.abc import Collection
 from gomoku_edu.course.grading.submissions.sources import names_bound
 from gomoku_edu.feedback.programs.loading.searches import Function, functions_of, name_of
 from gomoku_edu.feedback.programs.loading.source import Program, parsed
-from gomoku_edu.feedback.programs.reference.interface import label, public, reached, searches
+from gomoku_edu.feedback.programs.reference.interface import (
+    label,
+    only_shows,
+    parameters,
+    public,
+    reached,
+    searches,
+)
 
 _KINDS_OF_MEMBER = ("property", "staticmethod", "classmethod")
 
@@ -41,7 +48,7 @@ def starter(solution: Program, asked: Collection[str]) -> str:
     while spoilt := _needing(secret, {it.name for it in questions}, body, lines) - secret:
         secret |= spoilt
     for function in given:
-        if function.name in secret and "print" not in function.calls:
+        if function.name in secret and not only_shows(function):
             raise ValueError(
                 f"Students need {label(function)} whole, but it uses a private part of an answer. "
                 "Give it code of its own, or make that part a public function."
@@ -54,8 +61,7 @@ def starter(solution: Program, asked: Collection[str]) -> str:
 
 def _is_given(function: Function, solution: Program) -> bool:
     """The start of a game, a function that shows one, or a method like `__init__`."""
-    shows = "print" in function.calls and not function.returns
-    is_plain = function in public(solution) and (shows or not function.node.args.args)
+    is_plain = function in public(solution) and (only_shows(function) or not parameters(function))
     is_special = function.name.startswith("__") and function.name.endswith("__")
     return (is_plain or is_special) and not searches(solution, function)
 

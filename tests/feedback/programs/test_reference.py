@@ -161,6 +161,29 @@ def test_a_parameter_that_has_a_default_is_not_needed(tmp_path):
     assert check_program(wrong, reference=tmp_path / "solution.py").function == "best_move"
 
 
+@SLOW
+def test_a_search_that_makes_its_move_and_returns_nothing(tmp_path):
+    plays = "return max(ranked)[1]", "r, c = max(ranked)[1]\n    board[r][c] = mark"
+    (solution := tmp_path / "solution.py").write_text(student("with_a_mark", *plays), "utf-8")
+    for choice, function in ("max(ranked, key=lambda it: it[0])", None), ("min(ranked)", "choose"):
+        program = student("with_a_mark", *plays, "max(ranked)", choice)
+        report = check_program(program, "b = new_board(); choose(b, 'x'); b", reference=solution)
+        assert (report.passed, report.function) == (not function, function)
+
+
+@SLOW
+def test_a_choice_with_no_search_has_ties_too(tmp_path):
+    greedy = "def size(piles):\n    return max(piles)\ndef greedy(piles):\n    return min(moves(piles){}, key=lambda move: size(take(piles, move)))\n"
+    (solution := tmp_path / "solution.py").write_text(
+        greedy.format("") + re.sub('""".*"""', "", student("nim")), "utf-8"
+    )
+    for change, function in ("[::-1]", None), ("[:1]", "greedy"):
+        assert (
+            check_program(greedy.format(change) + student("nim"), reference=solution).function
+            == function
+        )
+
+
 def test_two_functions_that_only_call_each_other_do_not_pass():
     circle = (
         "    for line in MY_LINES:",

@@ -9,6 +9,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
+from gomoku_edu.feedback.programs.loading.searches import Function
+from gomoku_edu.feedback.programs.reference.key import Reading, perform
 from gomoku_edu.feedback.programs.reference.values import Fields, plain
 from gomoku_edu.feedback.programs.reference.watching import Call, Watched
 
@@ -17,13 +19,14 @@ ODD_SCORE = 0.4321
 
 
 class Root:
-    """The root of one search. Its children are the calls for which `is_child` holds."""
+    """The root of one choice. Its children are its calls of a search, or else of `scorer`."""
 
-    def __init__(self, watched: Watched, text: str, is_child: Callable[[Call], bool]) -> None:
-        self.watched, self.text, self.is_child = watched, text, is_child
+    def __init__(
+        self, watched: Watched, fields: Fields, text: str, scorer: Function | None = None
+    ) -> None:
+        self.watched, self.fields, self.text, self.scorer = watched, fields, text, scorer
+        self.reading: Reading = "all"
         self.level, self.blank, self.gives_value = 0, watched.blanks[0], False
-        self.as_result: Callable[[Any], Any] = watched.telling
-        self.as_score: Callable[[Any], Any] = watched.score
 
     def children(self, describe: Callable[[Call], Any], fuel: int) -> list[Any]:
         """A wrapper that makes a single call only hands the position on."""
@@ -34,9 +37,7 @@ class Root:
                 break
         return found[self.blank]
 
-    def best_answers(
-        self, own: Any, fields: Fields, fuel: int, score: Any = None
-    ) -> frozenset[Any]:
+    def best_answers(self, own: Any, fuel: int, score: Any = None) -> frozenset[Any]:
         """`own` is the reference's answer, and `score` any that it holds beside a move.
 
         The set is empty if there is no telling.
@@ -47,9 +48,13 @@ class Root:
             answer = self._run(lambda _: next(left, self.blank), fuel)
             if answer is not None and score is not None:
                 answer = self.watched.telling(score, like=answer)
-            return None if answer is None else plain(answer, fields)
+            return None if answer is None else plain(answer, self.fields)
 
-        scores = self._listed(lambda call: self.as_score(call.run()), self.blank, fuel)
+        scores = self._listed(
+            lambda call: call.run() if self.scorer else self.watched.score(call.run()),
+            self.blank,
+            fuel,
+        )
         odd = told([ODD_SCORE] * len(scores))
         self.gives_value = odd in (ODD_SCORE, -ODD_SCORE) or isinstance(own, bool)
         if self.gives_value:
@@ -79,18 +84,23 @@ class Root:
 
         def hook(call: Call) -> Any:
             nonlocal level
-            if not self.is_child(call):
+            if not (call.function is self.scorer if self.scorer else call.function.is_search):
                 return call.run()
             level += 1
             met.extend([call] * (level == self.level + 1))
             if level == self.level + 1:
-                result = self.as_result(score_of(call.with_window_of(met[0])))
+                score = score_of(call.with_window_of(met[0]))
+                result = score if self.scorer else self.watched.telling(score)
             else:
                 result = call.run()
             level -= 1
             return result
 
-        return self.watched.call(self.text, hook, fuel).returned
+        names = self.watched.loaded.namespace
+        outcome = self.watched.run(
+            lambda: perform(self.text, names, self.fields), hook, fuel
+        ).returned
+        return outcome and outcome.answer(self.reading)
 
 
 Told = Callable[[list[Any]], Any]

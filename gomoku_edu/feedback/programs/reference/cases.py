@@ -22,7 +22,7 @@ from gomoku_edu.feedback.programs.reference.games import (
     fingerprint,
     question,
 )
-from gomoku_edu.feedback.programs.reference.interface import reached
+from gomoku_edu.feedback.programs.reference.interface import only_shows, reached, required
 from gomoku_edu.feedback.programs.reference.key import Case, Outcome, Reading, perform, read
 from gomoku_edu.feedback.programs.reference.values import plain, shown
 from gomoku_edu.feedback.programs.reference.watching import Watched, run_inside
@@ -32,7 +32,7 @@ T = TypeVar("T")
 TRIED, KEPT = 2000, 400  # cases of a function that does not search
 FUEL = 50_000  # for one of those
 # Searches are taken in rounds: the fuel for one, the fuel for all, and how many are enough.
-ROUNDS = [(3_000, 200_000, 120), (30_000, 400_000, 40), (300_000, 600_000, 4)]
+ROUNDS = [(3_000, 400_000, 120), (30_000, 400_000, 40), (300_000, 600_000, 4)]
 NO_CASES = "No call of it could be made from the positions of the reference's search."
 NO_VALUES = "The reference's values for the moves could not be found, so ties cannot be told."
 
@@ -79,7 +79,7 @@ class Cases:
             if cases and all(case.reading == "some move" for case in cases):
                 return [], NO_VALUES
             if len(cases) < self.fewest:
-                return [], NO_CASES * function.returns
+                return [], NO_CASES * (not only_shows(function))
             return cases, ""
         runs = [it for it in map(self._try, islice(unique, TRIED)) if it]
         if runs and all(it.answer is None and it.outcome.before == it.outcome.after for it in runs):
@@ -87,7 +87,9 @@ class Cases:
         reading, dictated = self._reading(runs), _dictated(runs)
         cases = [self._case(it, self._for(it, reading, runs)) for it in _varied(dictated)]
         cases = self._with_ties(function, dictated, cases) + self._illegal(function, dictated)
-        return cases, NO_CASES * (not cases and bool(function.node.args.args))
+        return cases, NO_CASES * (
+            not cases and not only_shows(function) and bool(required(function))
+        )
 
     def _run(self, text: str, fuel: int) -> Answer:
         names = self.loaded.namespace
@@ -148,12 +150,12 @@ class Cases:
         helpers = [it for it in reached(self.loaded.program, function) if it.name in function.calls]
         for helper in [] if any(it.trial.is_real for it in runs) else helpers:
             tied = []
-            for run in runs[:40]:
-                root = Root(self.watched, run.trial.text, lambda c, f=helper: c.function is f)  # type: ignore[misc]
-                root.as_result = root.as_score = lambda score: score
-                if not run.is_over and (best := root.best_answers(run.answer, self.fields, FUEL)):
+            for run in [it for it in runs if not it.is_over][:60]:
+                root = Root(self.watched, self.fields, run.trial.text, helper)
+                best = root.best_answers(run.answer, FUEL)
+                if best and not root.gives_value:
                     tied.append(replace(self._case(run, "all"), right=best, is_choice=True))
-            if any(len(it.right) > 1 for it in tied):
+            if tied:
                 return tied
         return cases
 
@@ -180,18 +182,18 @@ class Cases:
         return [case for _, case in sorted(found, key=lambda pair: pair[0])]
 
     def _search_case(self, function: Function, run: Run, fuel: int) -> Case | None:
-        root = Root(self.watched, run.trial.text, lambda call: call.function.is_search)
+        root = Root(self.watched, self.fields, run.trial.text)
+        if run.answer is None and run.outcome.before != run.outcome.after:  # it makes its move
+            root.reading, run = "effect", run._replace(answer=run.outcome.after)
         score = self.watched.score(run.outcome.returned)
         has_score = function.is_search and _is_number(score, bool)
         beside = score if has_score and self.watched.slot is not None else None
-        if root.children(id, fuel) and (
-            best := root.best_answers(run.answer, self.fields, fuel, beside)
-        ):
-            reading: Reading = "truth" if isinstance(run.answer, bool) else "all"
+        if root.children(id, fuel) and (best := root.best_answers(run.answer, fuel, beside)):
+            reading: Reading = "truth" if isinstance(run.answer, bool) else root.reading
             case = replace(self._case(run, reading), right=best, is_choice=not root.gives_value)
         elif has_score:
             case = self._case(run, "score")
-        elif run.answer is not None and not run.is_over:
+        elif run.outcome.returned is not None and not run.is_over:
             case = replace(self._case(run, "some move"), is_choice=True)
         elif run.answer is None and "None" in (ast.get_docstring(function.node) or ""):
             case = self._case(run, "all")

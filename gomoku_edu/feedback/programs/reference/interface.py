@@ -28,6 +28,10 @@ def searches(program: Program, function: Function) -> bool:
     return any(each.is_search for each in reached(program, function))
 
 
+def only_shows(function: Function) -> bool:
+    return "print" in function.calls and not function.returns
+
+
 def listed(program: Program) -> list[str] | None:
     """What `__all__` holds, if there is one."""
     for statement in parsed(program.file, program.sources[program.file]).body:

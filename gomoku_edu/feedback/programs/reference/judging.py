@@ -53,7 +53,9 @@ class Asked:
         def work() -> tuple[Outcome, Any]:
             lend(judge.reference, loaded, self.lent)
             outcome = perform(self.text, loaded.namespace, key.fields)
-            return outcome, read(self.case.reading, outcome.returned, key.fields, key.slot)
+            return outcome, read(
+                self.case.reading, outcome.answer(self.case.reading), key.fields, key.slot
+            )
 
         answer = run_inside(loaded, work, fuel)
         return answer, slip_in(answer, self.case, key)
@@ -171,7 +173,9 @@ class Judge:
             elif slip:
                 mixed, slip = tries[len(lent)]
                 question = Asked(self, case, lent, mixed.cost)
-                self._note(judged, task, question, mixed, slip, alone=tries[0][1] == slip)
+                alone = tries[0][1] == slip  # or else what was printed may be the reference's
+                answer = tries[0][0] if alone else replace(mixed, printed="")
+                self._note(judged, task, question, answer, slip, alone)
             spent += question.cost
         if uncallable and not judged.wrong and len(judged.right) < FEWEST:
             return Judged(Verdict(mistake="signature"))

@@ -9,8 +9,11 @@ from gomoku_edu.feedback.programs.reference.games import VARIABLE
 from gomoku_edu.feedback.programs.reference.values import Fields, plain
 from gomoku_edu.feedback.programs.reference.watching import parts, set_up
 
-# What counts in an answer. With "if any", None or an error is right too.
-Reading = Literal["all", "truth", "any order", "score", "some move", "if any", "error", "nothing"]
+# What counts in an answer. With "if any", None or an error is right too. With "effect", the
+# answer is the arguments as they are left.
+Reading = Literal[
+    "all", "effect", "truth", "any order", "score", "some move", "if any", "error", "nothing"
+]
 
 
 @dataclass(frozen=True)
@@ -53,6 +56,9 @@ class Outcome(NamedTuple):
     variables: dict[str, Any]
     before: tuple[Any, ...]
     after: tuple[Any, ...]
+
+    def answer(self, reading: Reading) -> Any:
+        return self.after if reading == "effect" else self.returned
 
 
 def perform(text: str, names: dict[str, Any], fields: Fields) -> Outcome:

@@ -1,12 +1,12 @@
 """Making an answer key by running the reference. This guest holds no student's code."""
 
-import ast
 import re
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice, product
 from random import Random
 
+from gomoku_edu.feedback.programs.last_call import endings
 from gomoku_edu.feedback.programs.loading.calls import example_calls
 from gomoku_edu.feedback.programs.loading.loaded import Loaded
 from gomoku_edu.feedback.programs.loading.searches import Function
@@ -84,11 +84,11 @@ class Learner:
         starts = [*islice(filter(self._reaches_search, guesses), 1)]
         found = (it.text for it in example_calls(self.loaded))
         for example in [call] if call else islice(found, not starts):
-            with suppress(SyntaxError):
-                text = ast.unparse(ast.parse(example))
-                if isinstance(error := self.loaded.run(text, PROBE).error, Exception):
-                    raise fault(error, self.program, text)
-                starts += [text] * self._reaches_search(text)
+            with suppress(SyntaxError):  # an example may go on to print the move, or to use it
+                texts = list(endings(example))
+                if texts and isinstance(error := self.loaded.run(texts[0], PROBE).error, Exception):
+                    raise fault(error, self.program, texts[0])
+                starts += islice(filter(self._reaches_search, reversed(texts)), 1)
         if not starts:
             raise Untestable(f"`{call}` does not reach its search." if call else NO_SEARCH)
         return starts
@@ -118,10 +118,9 @@ class Learner:
     def _trials(self, function: Function) -> Iterator[Trial]:
         """Its real calls; and made-up ones, in each kind of position that has no real call."""
         scenes = self.random.sample(self.games.scenes, len(self.games.scenes))
-        if not self._searches(function):
-            scenes = in_turn(
-                scenes, lambda it: (it.cost * (not it.children), it.ply * bool(it.children))
-            )
+        # A rare line ends a loop at a rare place, so games that are over differ in their cost.
+        by_ends = not self._searches(function)
+        scenes = in_turn(scenes, lambda it: it.ply if it.children else -1 - it.cost * by_ends)
         covered = set[bool]()
         for scene in scenes:
             calls = [arguments for called, arguments in scene.calls if called is function]
@@ -142,7 +141,7 @@ class Learner:
             for arguments in islice(product(*choices), 8):
                 text = question(function, list(arguments))
                 if self._searches(function) and scene.children:
-                    root = Root(self.watched, text, lambda call: call.function.is_search)
+                    root = Root(self.watched, self.games.writer.fields, text)
                     children = root.children(self.games.position, PROBE)
                     is_blind = not any(children) and scene.ply % 2 and arguments[0].kind is not int
                     if len(scene.children) > 1 and (

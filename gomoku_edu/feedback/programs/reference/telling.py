@@ -43,6 +43,9 @@ def slip_in(answer: Answer, case: Case, key: Key) -> Slip | None:
         return Slip("changes-argument", f"changes what it is given, to {now}. It must not")
     if given in case.right or (returned is None and case.reading == "if any"):
         return None
+    if case.reading == "effect":
+        now = ", ".join(shown(it, key.fields) for it in variables.values())
+        return Slip("wrong-move", f"leaves {now}. A best move leaves {case.said_after}")
     said = shown(returned, key.fields)
     mistake = "wrong-answer"
     if case.reading == "score" and key.slot is not None:

@@ -4,6 +4,8 @@ import dataclasses
 import math
 from collections.abc import Collection, Mapping, Set
 from enum import Enum
+from inspect import signature
+from numbers import Real
 from typing import Any
 
 IT = "\0"  # in lines that make a value, it stands for the variable
@@ -30,8 +32,8 @@ def plain(value: Any, fields: Fields) -> Any:
         return getattr(value, "name", "")
     if hasattr(value, "tolist"):
         return plain(value.tolist(), fields)
-    if isinstance(value, float):
-        return int(near) if (near := float(f"{round(value, 9):.9g}")).is_integer() else near
+    if isinstance(value, Real):
+        return int(near) if (near := float(f"{round(float(value), 9):.9g}")).is_integer() else near
     if isinstance(value, Mapping | Set):
         items = value.items() if isinstance(value, Mapping) else value
         return tuple(sorted((plain(item, fields) for item in items), key=repr))
@@ -103,8 +105,9 @@ def shown(value: Any, fields: Fields) -> str:
         text = literal(value.tolist() if hasattr(value, "tolist") else value)
     except Unwritable:
         text = repr(plain(value, fields))
-        if not isinstance(value, Collection | float):
-            text = f"a {type(value).__name__.lstrip('_')} that holds {text}"
+        if names := [it for it in fields.get(type(value).__name__, ()) if it[0] != "_"]:
+            parts = (f"{name} = {shown(getattr(value, name), fields)}" for name in names)
+            text = f"an object with {', '.join(parts)}"
     return text if len(text) < 300 else f"{text[:300]} ..."
 
 
@@ -153,8 +156,11 @@ class Writer:
 
     def _by_attributes(self, value: Any) -> str:
         kind = type(value)
-        if kind not in self._first and (kind.__init__ is not object.__init__ or callable(value)):
-            raise Unwritable
+        if kind not in self._first:
+            try:
+                signature(kind).bind()  # it can be made with no arguments
+            except (TypeError, ValueError):
+                raise Unwritable from None
         lines, then = self._first.get(kind) or (making(kind, []), {})
         for name, part in attributes(value, self.fields).items():
             if plain(part, self.fields) != then.get(name, ...):
