@@ -261,5 +261,10 @@ def test_a_line_that_only_tripped_over_a_wrong_value_is_not_blamed():
     assert check_program(source, f"choose({[*'X...O..X.']})").line in (None, 15, 16)
 
 
+def test_an_edit_that_only_hides_a_crash_mends_nothing():
+    source = FLAT.replace("return cells[a]", "return [cells[a]][1]")
+    assert check_program(source, f"choose({[*'X...O..X.']})").line in (None, 10)
+
+
 def test_with_no_time_it_claims_nothing():
     assert where(verdict_on(FLAT, ("cells, False", "cells, True"), seconds=0)) == (None, None)

@@ -61,7 +61,8 @@ def _marks(scope: Scope, node: Any) -> Edits:
         others |= dict.fromkeys(scope.marks, 1.5) | dict.fromkeys(given, 1.5)
         if text(node) in given and (other := other_mark(scope, node)):
             others[other] = 1.7
-        for turn in scope.turns() if scope.holds_search(scope.function.node) else ():
+        turns = [each for each in scope.turns() if each not in scope.stored]
+        for turn in turns if scope.holds_search(scope.function.node) else ():
             for yes, no in permutations(scope.marks[1:], 2):
                 others[f"{yes} if {turn} else {no}"] = 1.8
     yield from (scope.edit(node, new, rank) for new, rank in others.items() if new != text(node))

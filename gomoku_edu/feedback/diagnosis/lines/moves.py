@@ -3,6 +3,7 @@
 import ast
 import copy
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from gomoku_edu.feedback.diagnosis.lines.cells import is_mark, other_mark
@@ -185,14 +186,14 @@ def _keeping(scope: Scope, node: ast.If, best: str, value: str, is_max: bool) ->
         yield scope.edits(changes, 1.5, "best-never-updated", at=node, note=note)
 
 
-def _endings(scope: Scope, node: Any) -> bool:
+def _is_an_ending(node: Any) -> bool:
     """Is it an `if` that returns at once?"""
     return isinstance(node, ast.If) and isinstance(node.body[-1], ast.Return)
 
 
 def _late_tests(scope: Scope, node: Any) -> Edits:
     """A full board, or the depth, is tested before the winner is."""
-    if not _endings(scope, node):
+    if not _is_an_ending(node):
         return
     block, branch, tests = scope.block(node), node, []
     while len(branch.orelse) == 1 and isinstance(branch := branch.orelse[0], ast.If):
@@ -207,27 +208,33 @@ def _late_tests(scope: Scope, node: Any) -> Edits:
         yield scope.edits([(node, []), (last, [last, node])], 1.9, "misplaced-line", note=note)
 
 
+def scores_a_draw(scope: Scope) -> bool:
+    returned = (n for each in scope.nodes if isinstance(each, ast.Return) for n in ast.walk(each))
+    return any(scope.number(node) == 0 and not scope.loops(node) for node in returned)
+
+
 def _missing_endings(scope: Scope, node: Any) -> Edits:
     """There is no test for a draw, or none for the other player's win."""
-    if not (_endings(scope, node) and scope.marks) or scope.loops(node) or scope.board:
+    if not (_is_an_ending(node) and scope.marks) or scope.loops(node) or scope.board:
         return
     if scope.holds_search(node.test) or any(map(scope.holds_search, node.body)):
         return
-    returned = (n for each in scope.nodes if isinstance(each, ast.Return) for n in ast.walk(each))
-    has_a_draw = any(scope.number(n) == 0 and not scope.loops(n) for n in returned)
-    for board in () if has_a_draw else scope.positions[:1]:
+    for board in () if scores_a_draw(scope) else scope.positions[:1]:
         full = f"{METER}.is_full({board})"
         note = "The tests for the end of the game, here, miss a full board with no winner."
-        draw = _rewritten(scope, node.body[-1], lambda n: "0" if scope.number(n) else None)
+        draw = _rewritten(node.body[-1], lambda n: "0" if scope.number(n) else None)
         for new in (f"if {full}: {draw}", f"if {full}: return True"):
             last = _last_branch(scope, node)
             yield scope.edits([(last, [last, new])], 2.6, "game-over-missed", at=node, note=note)
         yield scope.edit(node.test, f"({text(node.test)}) or {full}", 2.7, "game-over-missed", note)
     marks = [each for each in ast.walk(node.test) if is_mark(scope, each)]
     others = [*scope.marks[1:], *(other_mark(scope, each) for each in marks)]
-    for other in filter(None, others) if len(marks) == 1 else ():
-        test = _rewritten(scope, node.test, {marks[0]: other}.get)
-        loss = _rewritten(scope, node.body[-1], lambda n: scope.number(n) and f"-({text(n)})")
+    tests = {text(each.test): each.test for each in scope.nodes if _is_an_ending(each)}
+    shapes = [_rewritten(each, partial(is_mark, scope)) for each in tests.values()]
+    is_alone = shapes.count(_rewritten(node.test, partial(is_mark, scope))) == 1
+    for other in filter(None, others) if len(marks) == 1 and is_alone else ():
+        test = _rewritten(node.test, {marks[0]: other}.get)
+        loss = _rewritten(node.body[-1], lambda n: scope.number(n) and f"-({text(n)})")
         note = "The tests for the end of the game, here, miss one player's win."
         yield scope.edit(node, [f"if {test}: {loss}", node], 1.9, note=note)
 
@@ -239,7 +246,7 @@ def _last_branch(scope: Scope, node: Any) -> Any:
     return node
 
 
-def _rewritten(scope: Scope, node: Any, new_text: Callable[[Any], Any]) -> str:
+def _rewritten(node: Any, new_text: Callable[[Any], Any]) -> str:
     """Its source, with other text for the outermost parts that are given some."""
 
     def rebuilt(part: Any) -> Any:

@@ -9,7 +9,7 @@ from itertools import combinations
 from gomoku_edu.feedback.diagnosis.lines.cells import cell_edits, is_mark
 from gomoku_edu.feedback.diagnosis.lines.expressions import INF, expression_edits
 from gomoku_edu.feedback.diagnosis.lines.groups import whole_edits
-from gomoku_edu.feedback.diagnosis.lines.moves import move_edits
+from gomoku_edu.feedback.diagnosis.lines.moves import move_edits, scores_a_draw
 from gomoku_edu.feedback.diagnosis.lines.program import Change, Edit, EditableFunction
 from gomoku_edu.feedback.diagnosis.lines.scope import Scope, text
 from gomoku_edu.feedback.diagnosis.lines.statements import statement_edits
@@ -38,7 +38,7 @@ def candidates(
     ]
     groups = list(whole_edits(list(scopes.values()), None))
     for edit in (*edits, *groups):
-        edit.rank += _surprise(scopes[edit.function], edit)
+        edit.rank = _new_rank(scopes[edit.function], edit)
     edits += [*groups, *_together(edits)]
     unique: dict[object, Edit] = {}
     for edit in sorted(filter(is_worth_trying, edits), key=lambda each: (each.rank, each.line)):
@@ -63,8 +63,10 @@ def is_an_addition(edit: Edit) -> bool:
 
 def is_a_rival(edit: Edit, other: Edit) -> bool:
     """Is the other about as likely, and elsewhere? A missing line could go in several places."""
-    is_missing = is_an_addition(edit) and edit.function is other.function
-    return (edit if is_missing else replace(edit, note="")).competes_with(other)
+    if edit.function is other.function:
+        return (edit if is_an_addition(edit) else replace(edit, note="")).competes_with(other)
+    leeway = 0.7 * (len(other.more) <= len(edit.more))  # a helper can make up for its caller
+    return replace(edit, rank=edit.rank + leeway, note="").competes_with(other)
 
 
 def _together(edits: list[Edit]) -> Iterator[Edit]:
@@ -84,24 +86,26 @@ def _together(edits: list[Edit]) -> Iterator[Edit]:
             yield replace(first, rank=first.rank + 0.1, more=more)
 
 
-def _surprise(scope: Scope, edit: Edit) -> float:
-    """What to add to a rank. Where only the move is judged, some edits often mend by luck."""
-    old, new = edit.changes[0].old, edit.changes[0].new
-    match old, new:
+def _new_rank(scope: Scope, edit: Edit) -> float:
+    """Where only the move is judged, some edits often mend by luck. Others are commoner here."""
+    old, rank = edit.changes[0].old, edit.rank
+    match old, edit.changes[0].new:
+        case ast.Compare(ops=[ast.Eq()]), [ast.Compare(ops=[ast.NotEq()])]:
+            return 2
         case ast.Compare(ops=[was]), [ast.Compare(ops=[now])] if not scope.role(old):
             if scope.holds_search(scope.function.node) and scope.loops(old):  # it breaks ties
                 is_stricter = _STRICT.get(type(was)) is type(now)
-                return -1 if is_stricter else 0.7 * (_STRICT.get(type(now)) is type(was))
+                return 1 if is_stricter else rank + 0.7 * (_STRICT.get(type(now)) is type(was))
         case ast.Return(), [] if getattr(scope.parent(old), "body", [])[:1] == [old]:
-            return 1.5 * (edit.rank < 1)  # to take it out of its `if` is to drop the test
-        case ast.Constant(bool()), [str(flipped)] if flipped.startswith("not ("):
-            return min(2 - edit.rank, 0)
-        case _, [str(number)] if scope.number(old):
-            is_counting = isinstance(scope.parent(old), ast.Call | ast.BinOp | ast.Subscript)
-            if isinstance(scope.statement(old), ast.Return) and not is_counting:
-                return 1.5 if INF in number else min(1.5 - edit.rank, 0) * (number == "0")
-            return 2 * (is_counting and (number.startswith("-(") or INF in number))
-    return 0.2 * (edit.mistake == "wrong-variable-returned")
+            return max(rank, 2.1)  # to take it out of its `if` is to drop the test
+        case ast.Constant(bool()) | ast.Call(), [str(flipped)] if flipped.startswith("not ("):
+            return min(rank, 2)
+        case _, [str(new)] if scope.number(old):
+            if isinstance(scope.parent(old), ast.Call | ast.BinOp | ast.Subscript):  # it counts
+                return rank + 2 if new.startswith("-(") or INF in new else min(rank, 2.4)
+            if isinstance(scope.statement(old), ast.Return):
+                return 1.5 if new == "0" and not scores_a_draw(scope) else rank + 1.5 * (INF in new)
+    return rank + 0.2 * (edit.mistake == "wrong-variable-returned")
 
 
 def _may_explode(scope: Scope, change: Change) -> bool:

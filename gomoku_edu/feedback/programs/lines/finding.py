@@ -92,7 +92,7 @@ def _culprit(search: Mending) -> Edit | None:
     if best.rank >= UNUSUAL and not (is_an_addition(best) or best.mistake == "misplaced-line"):
         return None
     # One that seemed to evade may only have missed its cutoff on the few positions watched.
-    others += [each for each in search.evasions if not is_about_cutoffs(each.mistake)]
+    others += [e for e in search.evasions if not (is_about_cutoffs(e.mistake) or search.frames)]
     rivals = [each for each in (*others, *search.untried) if is_a_rival(best, each)]
     return best if all(_is_the_same_slip(search, best, each) for each in rivals) else None
 
@@ -108,7 +108,7 @@ def _is_the_same_slip(search: Mending, one: Edit, other: Edit) -> bool:
 
 def _only_function(search: Mending) -> CodeLine | None:
     """If pruning or a cache is to blame, so is the only function that can switch it off."""
-    functions = edited_functions(search.cures or search.evasions)
+    functions = edited_functions(search.cures or search.evasions * (not search.frames))
     places = {_definition(search, each) for each in functions}
     return places.pop() if len(places) == 1 and not search.untried else None
 

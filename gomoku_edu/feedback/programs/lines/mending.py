@@ -32,7 +32,8 @@ class Mending:
         self.cures: list[Edit] = []  # the likeliest first
         self.evasions: list[Edit] = []  # these mend all too, but by leaving some of the search out
         self.untried: list[Edit] = []
-        self._judged, self._part = judged, part
+        shown = judged.verdict.alone or judged.verdict.failure
+        self._part, self.frames = part, shown.frames if shown else ()
         self._first = min((part or judged).wrong, key=_cost)
         if judged.wrong[0].cost <= 2 * self._first.cost:  # the smallest board is the safest
             self._first = judged.wrong[0]
@@ -47,7 +48,7 @@ class Mending:
 
     def run(self) -> Progress:
         edits = candidates(self.scopes, self._ran[0], self.program.early)
-        if not (self._judged.verdict.failure and self._judged.verdict.failure.frames):
+        if not self.frames:
             # It was judged at its own depth, so to look further is no cure.
             edits = [each for each in edits if each.mistake != "depth-miscounted"]
         helped, starved = yield from self._try(edits)
@@ -121,9 +122,16 @@ class Mending:
         return edit if needed is parts else replace(needed[0], more=needed[1:])
 
     def _evades(self, edit: Edit) -> bool:
-        """Does it switch off a cutoff or a cache, or go round the search?"""
+        """Does it switch off a cutoff or a cache, or go round the search or the crash?"""
         searches = [scope for f, scope in self.scopes.items() if scope.holds_search(f.node)]
         vital = [each for scope in searches for each in _vital_parts(scope)]
+        places = {each[:2] for each in self.frames[-1:]}
+        for function, scope in self.scopes.items():
+            there = (n for n in scope.nodes if (function.file, vars(n).get("lineno")) in places)
+            crashed = next(map(scope.statement, there), None)
+            if crashed and not isinstance(crashed, ast.Raise):
+                searches.append(scope)
+                vital.append({id(crashed)})
         with self.program.edited([edit]):
             watched = [*{*(each.function for each in searches), *edited_functions([edit])}]
             ran = self._survey.statements_run(((q, self._fuel(q)) for q in self._sample), watched)
