@@ -184,6 +184,17 @@ def test_a_choice_with_no_search_has_ties_too(tmp_path):
         )
 
 
+@SLOW
+def test_what_a_reference_happens_to_do_outside_its_duty_is_not_asked(tmp_path):
+    careless = student(
+        "tictactoe",
+        *("return {X: 1", "if terminal(board):\n        return {X: 1"),
+        *("    if terminal(board):\n        return None\n", ""),
+    )
+    (tmp_path / "solution.py").write_text(careless, "utf-8")
+    assert check_program(student("tictactoe"), reference=tmp_path / "solution.py").passed
+
+
 def test_two_functions_that_only_call_each_other_do_not_pass():
     circle = (
         "    for line in MY_LINES:",

@@ -84,7 +84,7 @@ class Cases:
         runs = [it for it in map(self._try, islice(unique, TRIED)) if it]
         if runs and all(it.answer is None and it.outcome.before == it.outcome.after for it in runs):
             return [], ""  # it only prints
-        reading, dictated = self._reading(runs), _dictated(runs)
+        reading = self._reading(dictated := _dictated(runs))
         cases = [self._case(it, self._for(it, reading, runs)) for it in _varied(dictated)]
         cases = self._with_ties(function, dictated, cases) + self._illegal(function, dictated)
         return cases, NO_CASES * (
@@ -188,7 +188,9 @@ class Cases:
         score = self.watched.score(run.outcome.returned)
         has_score = function.is_search and _is_number(score, bool)
         beside = score if has_score and self.watched.slot is not None else None
-        if root.children(id, fuel) and (best := root.best_answers(run.answer, fuel, beside)):
+        has_score = has_score and (run.trial.is_real or not run.is_over)
+        has_moves = not run.is_over and root.children(id, fuel)  # a root may not see the end
+        if has_moves and (best := root.best_answers(run.answer, fuel, beside)):
             reading: Reading = "truth" if isinstance(run.answer, bool) else root.reading
             case = replace(self._case(run, reading), right=best, is_choice=not root.gives_value)
         elif has_score:
@@ -221,12 +223,15 @@ def _one_after_another(waiting: list[Trial], trials: Iterator[Trial]) -> Iterato
 def _dictated(runs: list[Run]) -> list[Run]:
     """Once a game is over, only how it ended counts: not whose turn it is, nor its moves."""
     going_on = {it.answer for it in runs if not it.is_over}
-    is_scale = all(_is_number(it.answer) for it in runs)
     changes = any(it.outcome.before != it.outcome.after for it in runs)
-    if is_scale and any(it.trial.is_real for it in runs):  # a score is asked only where it is used
-        runs = [it for it in runs if it.trial.is_real]
+    real, ends = [it for it in runs if it.trial.is_real], [it for it in runs if it.is_over]
+    if (real or ends) and all(_is_number(it.answer) for it in real or ends):
+        runs = real or (
+            runs if len(going_on) > 1 else ends
+        )  # a score is asked only where it is used
         going_on = {it.answer for it in runs if not it.is_over}
-    if len(going_on) > 1 and not changes and not (is_scale and len(going_on) > 2):
+    is_scale = len(going_on) > 2 and all(_is_number(it.answer) for it in runs)
+    if len(going_on) > 1 and not changes and not is_scale:
         return [it for it in runs if not it.is_over]
     return runs
 
