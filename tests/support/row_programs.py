@@ -1,6 +1,6 @@
 """Right k-in-a-row programs in many styles, and slips to plant in them.
 
-Each program is a board, which knows its rules, and a search, which knows only the board's functions.
+Each is a way to keep the board, with rules and a search that reach it only through `get` and `put`.
 """
 
 from typing import NamedTuple
@@ -49,7 +49,8 @@ def put(board, r, c, mark): return board[: r * COLS + c] + mark + board[r * COLS
 ME, YOU = "O", "X"
 def new(): return [None, *range(1, ROWS * COLS + 1)]
 def get(board, r, c): return board[r * COLS + c + 1]
-def put(board, r, c, mark): return [mark if n == r * COLS + c + 1 else old for n, old in enumerate(board)]
+def put(board, r, c, mark):
+    return [mark if n == r * COLS + c + 1 else old for n, old in enumerate(board)]
 """,
     "dict": """
 ME, YOU = 1, -1
@@ -168,7 +169,7 @@ SLIPS = {
     "the turn": ("depth - 1, not mine", "depth - 1, mine", "search"),
     "the start": ("best = -9999 if mine else 9999", "best = 0", "search"),
     "the minimum": ("best = min(best, value)", "best = max(best, value)", "search"),
-    "a bound": ("beta = min(beta, best)", "alpha = max(alpha, best)", "search"),
+    "the cutoff": ("if alpha >= beta", "if alpha <= beta", "search"),
     "the root's turn": ("DEPTH - 1, False", "DEPTH - 1, True", "choose"),
     "the root's record": ("top, choice = value, (r, c)", "choice = (r, c)", "choose"),
 }

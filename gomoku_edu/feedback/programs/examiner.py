@@ -83,7 +83,7 @@ def _examine(program: Program, call: str, seed: str, seconds: float) -> Iterator
     with suppress(*GIVE_UP_ON):
         yield from find_line(loaded, judged, began + MENDING * seconds - time.monotonic())
     yield verdict
-    if not verdict.obstacle:
+    if verdict.line or not verdict.obstacle:
         yield "Tracing its search"
         show_steps(program, verdict)
     yield verdict

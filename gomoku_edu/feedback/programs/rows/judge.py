@@ -51,7 +51,7 @@ def judge_rows(check: Check, text: str, is_real: bool) -> Generator[str, None, R
             break
     if not sittings:
         return None
-    sitting = min(sittings, key=lambda each: each.wrong_share - each.exam.driver.table.first / 4)
+    sitting = min(sittings, key=_unlikeliness)
     exam = sitting.exam
     is_read = len({each.cost for each in exam.asked}) > 1  # or nothing that we wrote had an effect
     if not exam.driver.is_visible and not (
@@ -68,6 +68,12 @@ def judge_rows(check: Check, text: str, is_real: bool) -> Generator[str, None, R
         if is_real and not exam.driver.unexplained and not named_variant(exam.loaded):
             judge_unreadable(exam, judged)
     return RowsResult(judged, _calls(exam))
+
+
+def _unlikeliness(sitting: Sitting) -> tuple[bool, bool, float]:
+    """Any set-up under which it is right will do. Failing that, the most usual one is told."""
+    exam, share = sitting.exam, sitting.wrong_share
+    return share > 0, not is_usual(exam.game), share - exam.driver.table.first / 4
 
 
 def _judge(sitting: Sitting, judged: Judged) -> Progress:
@@ -125,6 +131,8 @@ def _doubt(sitting: Sitting, flaw: Flaw | None) -> str:
             f'It does not play by the usual rules, and "{word}" in it suggests that this is '
             "meant. So its moves were not judged."
         )
+    if sitting.excuses.given[LUCK] > len(sitting.confirmed):
+        return _RANDOM
     if doubtful := sitting.doubtful_values():
         return (
             f"It keeps `{path_text(doubtful[0])}` beside its board, and the check "
@@ -149,10 +157,7 @@ def _no_pass(sittings: list[Sitting]) -> str:
         sum((each.excuses.given for each in sittings[1:]), sittings[0].excuses.given),
     )
     if given[LUCK]:
-        return (
-            "It sometimes plays a worse move at random, which may be meant. If it has levels, "
-            "give a call at the hardest one."
-        )
+        return _RANDOM
     clear = [each for each in exam.asked if each.fault is not UNCLEAR]
     if len(clear) < len(exam.asked) / 2:
         return next((each.answer.obstacle for each in exam.asked if each.answer.obstacle), _UNREAD)
@@ -170,6 +175,10 @@ def _no_pass(sittings: list[Sitting]) -> str:
     return ""
 
 
+_RANDOM = (
+    "It sometimes plays a worse move at random, which may be meant. If it has levels, give a call "
+    "at the hardest one."
+)
 _TOO_SLOW = "It is too slow to be tried on enough positions. Give a call with a smaller depth."
 _UNREAD = (
     "No move and no score could be read from what the call does. Give a call of a function that "

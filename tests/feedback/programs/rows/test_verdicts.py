@@ -150,7 +150,7 @@ def test_a_wrong_answer_is_read_however_it_is_given(kind):
 
 
 SLIPPING = (
-    "import random\n    return random.choice(moves(board)) if random.random() < 0.3 else choice"
+    "import random\n    return random.choice(moves(board)) if random.random() < 0.85 else choice"
 )
 CORNERS = "LINES = lines() + [[p for p in [(0, 0), (0, 2), (2, 0), (2, 2)] if p != q] for q in [(0, 0), (0, 2), (2, 0), (2, 2)]]"  # noqa: E501
 DIFFERENT = {
@@ -159,15 +159,30 @@ DIFFERENT = {
     "no diagonals": (", (1, 1), (1, -1)]", "]  # diagonals do not count"),
     "joined edges": ("(r + n * dr, c + n * dc)", "((r + n * dr) % 3, (c + n * dc) % 3)"),
     "three corners": ("LINES = lines()", CORNERS),
-    "cells in another order": ("return board[r][c]", "return board[r][(c + 1) * r % 3 if r == 1 else c]",
-                               "board[r][c] = mark", "board[r][(c + 1) * r % 3 if r == 1 else c] = mark"),
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize("kind", DIFFERENT)
 def test_a_program_that_differs_on_purpose_is_neither_accused_nor_passed(kind):
     found = verdict(written("lists", TIC_TAC_TOE, *DIFFERENT[kind]))
     assert found.obstacle and not found.failure
+
+
+def test_cells_may_be_numbered_in_any_order():
+    round_the_rim = """
+def get(board, r, c): return board[[0, 1, 2, 7, 8, 3, 6, 5, 4][3 * r + c]]
+def put(board, r, c, mark):
+    n = [0, 1, 2, 7, 8, 3, 6, 5, 4][3 * r + c]
+    return board[:n] + mark + board[n + 1 :]
+"""
+    numbered = "return [0, 1, 2, 7, 8, 3, 6, 5, 4][3 * choice[0] + choice[1]]"
+    found = verdict(written("string", TIC_TAC_TOE, "return choice", numbered) + round_the_rim)
+    assert found.obstacle and not found.failure
+
+
+def test_stones_may_fall_on_a_tic_tac_toe_board():
+    late = "choose([[' ', ' ', ' '], [' ', 'X', ' '], ['O', 'X', ' ']])"
+    assert passes(verdict(written("lists", Game(3, 3, 3, falls=True)), late))
 
 
 def test_a_weak_level_is_not_held_against_it():

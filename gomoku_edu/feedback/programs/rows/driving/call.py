@@ -110,7 +110,11 @@ class Call:
         """What a variable of `start` holds now."""
         with suppress(Exception):
             return eval(self._variables[root], loaded.namespace)
-        return self._atoms.get(root)
+        return self._atoms.get(root, loaded.namespace.get(root))
+
+    def new_names(self, loaded: Loaded) -> list[str]:
+        """The globals that the call itself has made."""
+        return [name for name in self._own_roots(loaded) if name not in self._variables]
 
     def state(self, loaded: Loaded, instead: Mapping[str, Any] | None = None) -> Held:
         roots = dict.fromkeys([*self.roots.values(), *self._variables])

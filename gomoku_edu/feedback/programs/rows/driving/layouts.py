@@ -235,7 +235,9 @@ def _grids(value: Any) -> Iterator[tuple[list[Path], Spot]]:
     widths = {len(row) for row in rows}
     tables: list[tuple[list[Path], int]] = []
     if parts and all(map(_is_pair, parts)):
-        tables = [([(key,) for key in parts], len({key[0] for key in parts}))]
+        height, width = (len({key[n] for key in parts}) for n in (0, 1))
+        is_full = min(height, width) >= 3 and height * width == len(parts)
+        tables = [([(key,) for key in parts], height)] * is_full
     else:  # some programs count from 1, and leave place 0 unused
         paths: list[Path] = [(key,) for key in parts][len(parts) in (10, 17, 26, 43) :]
         side = isqrt(len(paths))

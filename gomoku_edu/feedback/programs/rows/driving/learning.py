@@ -23,7 +23,7 @@ from gomoku_edu.feedback.programs.rows.driving.layouts import (
     is_blank,
     layouts_in,
 )
-from gomoku_edu.feedback.programs.rows.driving.observing import Observation, Observer, distance
+from gomoku_edu.feedback.programs.rows.driving.observing import Observation, Observer
 from gomoku_edu.feedback.programs.rows.driving.table import FALLS, Table
 from gomoku_edu.feedback.programs.rows.driving.values import (
     MISSING,
@@ -49,12 +49,12 @@ class Driver:
     call: Call
     table: Table
     observer: Observer
-    literally: bool = True
-    is_visible: bool = True  # do the boards that its search handles look like the example's?
+    is_visible: bool  # do the boards that its search handles look like the example's?
+    unexplained: dict[Path, list[Any]]
     choices: dict[Path, list[Follower]] = field(default_factory=dict)
-    is_out_of_turn: bool = False  # does it move for the side that has more stones?
-    unexplained: dict[Path, list[Any]] = field(default_factory=dict)
     fixed: dict[Path, Any] = field(default_factory=dict)  # other changes to the example
+    literally: bool = True
+    is_out_of_turn: bool = False  # does it move for the side that has more stones?
 
     @property
     def is_recursive(self) -> bool:
@@ -91,15 +91,14 @@ class Driver:
 
 def drivers(loaded: Loaded, call: Call) -> list[Driver]:
     """For the value that the search treats as a board of two marks, or else for likely ones."""
-    unseen = []
+    unseen: list[Driver] = []
     call.add_lost_literals()
     layouts = (each for each in layouts_in(call.start) if _could_be_a_board(each))
     for layout in islice(layouts, MOST_LAYOUTS):
-        if driver := (lesson := _Lesson(loaded, call, layout)).driver():
-            both = [driver, _turned(driver)] if lesson.is_unsure_of_mover else [driver]
-            if driver.is_visible:
-                return both
-            unseen += both
+        found = _Lesson(loaded, call, layout).drivers()
+        if found and found[0].is_visible:
+            return found
+        unseen += found
     return unseen[:4]
 
 
@@ -151,46 +150,47 @@ class _Lesson:
 
     def __init__(self, loaded: Loaded, call: Call, layout: Layout) -> None:
         self.loaded, self.call, self.layout = loaded, call, layout
-        self.observer, self.literally = Observer(loaded, call, layout), True
-        self.is_unsure_of_mover = False
+        self.observer = Observer(loaded, call, layout)
         self.example = self.root = _example(layout)
         self.seen = self.observer.observe(loaded, call.text({}), self.root, NODES)
 
-    def driver(self) -> Driver | None:
+    def drivers(self) -> list[Driver]:
+        """Several, where the search did not show whether stones fall, or who is to move."""
         blanks = self._blanks()
         marks = self._marks(blanks) if blanks is not None else []
         if blanks is None or len(marks) != 2:
-            return None
+            return []
         self._find_a_search(blanks, marks)
-        marks = self._marks(blanks) or marks
-        added, is_visible = self._added(), bool(self._added())
-        taken = [
-            self.root.get(s, MISSING) != blanks.get(s, MISSING) for each in added for s in each
-        ]
-        if len(marks) != 2 or sum(taken) > len(taken) / 2 or not self.seen.searches:
-            return None
-        is_whole = isinstance(self.layout, Grid) and type(self.layout.bases[0][-1]) is not int
-        if not (is_visible or is_whole):
-            return None
-        if self.seen.nodes[0].ply > 1:
-            return None  # the call plays a move of its own first, or this is another board
-        falls = self._falls(blanks)
-        counts = Counter(self.example.values())
-        marks = marks if is_visible else sorted(marks, key=counts.__getitem__)
-        first = int(counts[marks[0]] < counts[marks[1]])
+        marks, counts = self._marks(blanks) or marks, Counter(self.example.values())
+        if len(marks) != 2 or not self._is_the_board(blanks):
+            return []
+        marks = marks if self._added() else sorted(marks, key=counts.__getitem__)
+        first, found = int(counts[marks[0]] < counts[marks[1]]), []
+        for falls in self._falls(blanks):
+            shape = self.layout.shape or self._extent(marks, falls)
+            table = Table(self.layout, (marks[0], marks[1]), blanks, shape, falls, first)
+            if min(shape) >= 3 and (driver := self._driver(table)):
+                found.append(replace(driver, is_out_of_turn=counts[marks[0]] > counts[marks[1]]))
         is_played_late = [node.ply for node in self.seen.nodes if not node.parent][:2] == [0, 0]
-        self.is_unsure_of_mover = is_played_late or (not is_visible and not first)
-        shape = self.layout.shape or self._extent(marks, falls)
-        table = Table(self.layout, (marks[0], marks[1]), blanks, shape, falls, first)
-        if min(shape) < 3 or (is_visible and not self._takes_effect(table)):
-            return None
+        is_unsure = is_played_late or not (self._added() or first)
+        return found + [_turned(each) for each in found[:is_unsure]]
+
+    def _is_the_board(self, blanks: Marks) -> bool:
+        """The search puts stones on its empty cells, one at a time; or is never seen to touch it."""
+        spots = [spot for each in self._added() for spot in each]
+        taken = [
+            spot for spot in spots if self.root.get(spot, MISSING) != blanks.get(spot, MISSING)
+        ]
+        is_whole = isinstance(self.layout, Grid) and type(self.layout.bases[0][-1]) is not int
+        is_searched = bool(self.seen.nodes) and self.seen.nodes[0].ply <= 1
+        return is_searched and (len(taken) <= len(spots) / 2 if spots else is_whole)
+
+    def _driver(self, table: Table) -> Driver | None:
         followers = Followers(table, self.call.start, self.root, self.seen)
-        found = (
-            _levels(self.loaded, self.call) | followers.choices,
-            counts[marks[0]] > counts[marks[1]],
-            followers.unexplained,
-        )
-        return Driver(self.call, table, self.observer, self.literally, is_visible, *found)
+        driver = Driver(self.call, table, self.observer, bool(self._added()), followers.unexplained)
+        driver.choices = _levels(self.loaded, self.call) | followers.choices
+        ways = (replace(driver, literally=each) for each in (True, False))
+        return next((way for way in ways if not way.is_visible or self._takes_effect(way)), None)
 
     def _added(self) -> list[Marks]:
         """For each board that the search was seen on, how it differs from the root."""
@@ -231,7 +231,7 @@ class _Lesson:
         return marks
 
     def _look(self, board: Marks, most: int = NODES) -> Observation:
-        text = self.call.text(self.layout.write(board), literally=self.literally)
+        text = self.call.text(self.layout.write(board))
         return self.observer.observe(self.loaded, text, board, most)
 
     def _find_a_search(self, blanks: Marks, marks: list[Any]) -> None:
@@ -253,10 +253,10 @@ class _Lesson:
     def _tried(self) -> set[Spot]:
         return {*self.example, *self.root, *(spot for each in self._added() for spot in each)}
 
-    def _falls(self, blanks: Marks) -> Spot | None:
-        """The way in which every stone rests on another, or on the edge."""
+    def _falls(self, blanks: Marks) -> list[Spot | None]:
+        """The way in which every stone rests on another or on the edge, or None, or either."""
         if isinstance(self.layout, Stacks):
-            return 0, -1
+            return [(0, -1)]
         added, shape = self._added(), self.layout.shape
         stones, below = ({s for s in b if b[s] != blanks.get(s)} for b in (self.example, self.root))
         boards = [(stones, stones)] + [({*each}, below | {*each}) for each in added]
@@ -269,9 +269,11 @@ class _Lesson:
 
         is_long = bool(shape) and len(sides[0]) > len(sides[1])
         way = min(FALLS[::-1] if is_long else FALLS, key=floating)
-        is_tested = len(added) >= ENOUGH or (shape and shape[0] != shape[1])
+        is_tested = len({*map(str, added)}) >= 3 * ENOUGH or (shape and shape[0] != shape[1])
         allowed = len(boards) / 8 if shape in ((6, 7), (7, 6)) else 0  # it may drop them wrongly
-        return way if is_tested and floating(way) <= allowed else None
+        if floating(way) > allowed:
+            return [None]
+        return [way] if is_tested else [None, way]
 
     def _extent(self, marks: list[Any], falls: Spot | None) -> Spot:
         """For a board that lists only its stones: go on to the furthest cell that was tried."""
@@ -296,15 +298,14 @@ class _Lesson:
             return len(self.layout.containers[0].parts), ends[1]
         return (ends[0], ends[1]) if falls else (max(ends), max(ends))
 
-    def _takes_effect(self, table: Table) -> bool:
+    def _takes_effect(self, driver: Driver) -> bool:
         """Does the search start from a position that we write? It may read another copy."""
-        rows, cols = table.size
+        rows, cols = driver.table.size
         cells = [(rows - 1) * cols + n for n in (0, 2, 1)] + [(rows - 2) * cols + n for n in (0, 1)]
-        for self.literally in (True, False):
-            for count in (4, 2):
-                board = table.marked(Position(tuple(cells[: count + table.first]), 0))
-                seen = self._look(board, 3)
-                near = [each.board for each in seen.nodes + seen.helpers if each.board and each.ply]
-                if near and min(distance(board, each) for each in near) <= 2:
-                    return True
+        for count in (4, 2):
+            seen = driver.observe(
+                self.loaded, Position(tuple(cells[: count + driver.table.first]), 0), 3
+            )
+            if any(0 < each.ply <= 2 for each in seen.nodes + seen.helpers):
+                return True
         return False

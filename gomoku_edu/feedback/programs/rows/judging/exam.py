@@ -162,7 +162,8 @@ class Exam:
     def reply(self, loaded: Loaded, asked: Asked) -> Reply:
         """Of the question that was asked last."""
         values = self.driver.call.state(loaded)
-        values.parts = {RETURNED: hold(asked.answer.returned)} | values.parts
+        new = {name: hold(loaded.namespace[name]) for name in self.driver.call.new_names(loaded)}
+        values.parts = {RETURNED: hold(asked.answer.returned)} | values.parts | new
         return Reply(asked.position, values)
 
     # Marking

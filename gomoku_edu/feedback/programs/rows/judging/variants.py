@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 from gomoku_edu.feedback.programs.loading.loaded import Loaded
@@ -79,10 +80,11 @@ def ends_early(exam: Exam, roots: list[Position]) -> bool:
 
 def follows_one_move(exam: Exam, roots: list[Position]) -> bool:
     """A call may name a move, and ask for its score or for the reply to it."""
-    driver, firsts = exam.driver, set[int]()
+    driver, only = exam.driver, Counter[int]()
     for root in roots:
-        nodes = (node for node in driver.observe(exam.loaded, root, 3).nodes if node.ply == 1)
+        nodes = (node for node in driver.observe(exam.loaded, root, 40).nodes if node.ply == 1)
         boards = (driver.table.stones(node.board or {}).items() for node in nodes)
-        firsts |= {cell for each in boards for cell, _ in each - root.stones.items()}
-    taken = {cell for root in roots for cell in root.moves}
-    return len(firsts) == 1 and firsts <= taken
+        firsts = {cell for each in boards for cell, _ in each - root.stones.items()}
+        only.update(firsts if len(firsts) == 1 < len(exam.game.legal_moves(root)) else ())
+    cells = [cell for cell, count in only.items() if count > max(2, 0.7 * only.total())]
+    return any(cell in root.moves for cell in cells for root in roots)
