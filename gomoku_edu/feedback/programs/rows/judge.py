@@ -20,8 +20,8 @@ from gomoku_edu.feedback.programs.rows.judging.sitting import (
 )
 from gomoku_edu.feedback.programs.rows.judging.unreadable import judge_unreadable
 from gomoku_edu.feedback.programs.rows.judging.variants import (
-    ends_early,
     follows_one_move,
+    has_other_rules,
     is_own_game,
     is_usual,
     named_variant,
@@ -144,9 +144,8 @@ def _doubt(sitting: Sitting, flaw: Flaw | None) -> str:
     if flaw and flaw.is_meant:
         return "It takes other shapes than lines for wins, so its rules are not known."
     is_whole = exam.dealer.area == (1 << exam.game.size) - 1
-    if is_own_game(exam) and (
-        sitting.wrong_share > 0.35 or not is_whole or ends_early(exam, roots)
-    ):
+    is_far_off = is_own_game(exam) and (sitting.wrong_share > 0.35 or not is_whole)
+    if is_far_off or has_other_rules(exam, roots):
         return "Its games do not seem to be won by any number in a row, so its rules are not known."
     return ""
 

@@ -176,7 +176,7 @@ class _Lesson:
         return found + [_turned(each) for each in found[:is_unsure]]
 
     def _is_the_board(self, blanks: Marks) -> bool:
-        """The search puts stones on its empty cells, one at a time; or is never seen to touch it."""
+        """The search puts stones on its empty cells, or else is never seen to touch it."""
         spots = [spot for each in self._added() for spot in each]
         taken = [
             spot for spot in spots if self.root.get(spot, MISSING) != blanks.get(spot, MISSING)

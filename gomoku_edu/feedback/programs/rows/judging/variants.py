@@ -11,6 +11,7 @@ from gomoku_edu.feedback.programs.loading.source import parsed
 from gomoku_edu.feedback.programs.rows.driving.layouts import Listing
 from gomoku_edu.feedback.programs.rows.game import Position, RowGame, sides_of
 from gomoku_edu.feedback.programs.rows.judging.exam import Exam
+from gomoku_edu.feedback.programs.rows.positions import SMALL
 
 NODES = 200
 _OTHER_GAMES = re.compile(
@@ -59,23 +60,31 @@ def is_own_game(exam: Exam) -> bool:
     return not is_usual(exam.game) or (isinstance(layout, Listing) and bool(layout.shape))
 
 
-def ends_early(exam: Exam, roots: list[Position]) -> bool:
-    """Does its search stop before its depth on a board where nobody has a line?"""
+def has_other_rules(exam: Exam, roots: list[Position]) -> bool:
+    """Does its search stop where nobody has a line?
+
+    On a usual board that is a slip, unless it also plays on from many lines, as it does when the
+    cells are numbered in another order.
+    """
     game, table = exam.game, exam.driver.table
+    if game.size > SMALL and not is_own_game(exam):
+        return False
     searches = [exam.driver.observe(exam.loaded, root, NODES).nodes for root in roots]
     deepest = max((node.ply for nodes in searches for node in nodes), default=0)
-    for nodes in searches:
+    stops, ignored = False, set[int]()
+    for root, nodes in zip(roots, searches, strict=True):
         expanded = {str(node.board) for node in nodes if node.children}  # it may remember those
         for node in nodes[:-1]:
-            stones = table.stones(node.board or {})
-            own = sides_of(stones)
-            is_near = game.finishing(*own) or game.finishing(*own[::-1])  # it may look one ahead
-            has_room = len(stones) < game.size - 1 and node.ply < deepest
-            if has_room and not (
-                is_near or any(map(game.has_line, own)) or str(node.board) in expanded
-            ):
-                return True
-    return False
+            own = sides_of(table.stones(node.board or {}))[
+                :: -1 if (root.mover + node.ply) % 2 else 1
+            ]
+            lines = {line for line in game.lines for each in own if line & each == line}
+            ignored |= lines if node.children else set()
+            has_room = sum(own).bit_count() < game.size - 1 and node.ply < deepest
+            is_open = has_room and not lines and not game.finishing(*own)  # it may look one ahead
+            is_crowded = game.size > SMALL or all(line & sum(own) for line in game.lines)
+            stops |= is_open and is_crowded and str(node.board) not in expanded
+    return stops and (is_own_game(exam) or len(ignored) > 2)
 
 
 def follows_one_move(exam: Exam, roots: list[Position]) -> bool:

@@ -107,16 +107,9 @@ def winner_flaw(loaded: Loaded, part: Part, game: RowGame, every: list[Board]) -
 def _is_a_pattern(
     loaded: Loaded, part: Part, game: RowGame, wrong: list[Board], summary: Summary
 ) -> bool:
-    """A slip spoils a line or two. A rule of its own holds on a turned board, or changes many."""
-    side, missed = game.cols, {each.line for each in wrong if each.winner != OPEN}
-    extra = [
-        each
-        for each in wrong
-        if each.winner == OPEN and len(each.position.moves) >= 2 * game.run - 1
-    ]
-    if len(missed) > 2 and len(extra) > 2 and len(extra) == len([e for e in wrong if not e.line]):
-        return game.size <= SMALL
-    if game.gravity or game.rows != side or missed:
+    """Wins that are no line, but hold when the board is turned, are a rule and not a slip."""
+    side = game.cols
+    if game.gravity or game.rows != side or any(each.winner != OPEN for each in wrong):
         return False
     for board in wrong[:8]:
         moves, mover = board.position
