@@ -67,8 +67,10 @@ class Dealer:
         cells = self.game.finishing(mine, theirs), self.game.finishing(theirs, mine)
         return sum(each.bit_count() for each in cells)
 
-    def threat(self, line: int, side: int, crowded: bool = False) -> Position | None:
-        """One in which that side needs just one more cell of this line, and there is no other."""
+    def threat(
+        self, line: int, side: int, crowded: bool = False, alone: bool = True
+    ) -> Position | None:
+        """One in which that side needs just one more cell of this line, and no other is so near."""
         game, cells = self.game, list(cells_of(line))
         for _ in range(8):
             gap = cells[0] if game.gravity and game.lines[line] == (1, 0) else None
@@ -83,7 +85,11 @@ class Dealer:
                 below = (n for cell in cells for n in range(cell + game.cols, game.size, game.cols))
                 wanted = dict.fromkeys(below) | wanted
             position = self.played(0, wanted, kept)
-            if position and self._threats(position) == 1 and not self._too_long(position, gap):
+            if (
+                position
+                and (not alone or self._threats(position) == 1)
+                and not self._too_long(position, gap)
+            ):
                 return position if gap in game.legal_moves(position) else None
         return None
 

@@ -54,7 +54,7 @@ class Driver:
     choices: dict[Path, list[Follower]] = field(default_factory=dict)
     fixed: dict[Path, Any] = field(default_factory=dict)  # other changes to the example
     literally: bool = True
-    is_out_of_turn: bool = False  # does it move for the side that has more stones?
+    is_out_of_turn: bool = False  # does the search begin with the side that has just moved?
 
     @property
     def is_recursive(self) -> bool:
@@ -171,7 +171,10 @@ class _Lesson:
             table = Table(self.layout, (marks[0], marks[1]), blanks, shape, falls, first)
             if min(shape) >= 3 and (driver := self._driver(table)):
                 found.append(replace(driver, is_out_of_turn=counts[marks[0]] > counts[marks[1]]))
-        is_played_late = [node.ply for node in self.seen.nodes if not node.parent][:2] == [0, 0]
+        tops = [node for node in self.seen.nodes if not node.parent][:2]
+        is_played_late = [node.ply for node in tops] == [0, 0]
+        if is_played_late and found and tops[0].arguments == tops[1].arguments:
+            found[0].is_out_of_turn = True  # the root's own move is lost
         is_unsure = is_played_late or not (self._added() or first)
         return found + [_turned(each) for each in found[:is_unsure]]
 

@@ -158,8 +158,9 @@ class _Run:
 
     def _search(self, seen: Seen, given: dict[str, Any], _: object) -> Left:
         found, above = self.found, self._node
-        if len(found.searches) < 4:
-            seen.arguments = {name: value for name, value in given.items() if is_atom(value)}
+        if len(found.searches) < 4 or not above:
+            plain = (name for name in given if is_atom(given[name]) or type(given[name]) is tuple)
+            seen.arguments = {name: hold(given[name], 2) for name in plain}
             found.searches.append(seen)
         if above and above.board == seen.board:
             return _nothing

@@ -178,8 +178,8 @@ class Exam:
                 return Fault("crash") if frames_of(self.loaded, answer) else UNCLEAR
             if answer.obstacle and faults[0]:
                 return UNCLEAR
-        if faults and all(faults):
-            return faults[0]
+        if faults:  # a score that comes with a move may be only for show
+            return faults[0] if all(faults) else None
         return self._mark_value(position, self.score.read(find)) if self.score else None
 
     def _mark_move(self, position: Position, played: Played) -> Fault | None:
@@ -193,7 +193,7 @@ class Exam:
     def _mark_value(self, position: Position, value: float | None) -> Fault | None:
         assert self.score
         outcome, empties = self.outcome(position), self.game.empties(position)
-        if outcome is None or self.score.fits(value, outcome) or (self.moves and value is None):
+        if outcome is None or self.score.fits(value, outcome):
             return None
         plies = (n for n in range(1, empties + 1) if self.game.outcome(position, n))
         return Fault("value", next(plies) if outcome else empties, value=value)

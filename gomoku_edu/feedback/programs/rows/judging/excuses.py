@@ -81,7 +81,9 @@ class Excuses:
         if depth < min(exam.depth, empties):  # its depth may change as the board fills
             stones = len(position.moves)
             if stones not in self._depths:
-                self._depths[stones] = own_depth(exam.loaded, exam.driver, exam.dealer, stones, 5)
+                self._depths[stones] = own_depth(
+                    exam.loaded, exam.driver, exam.dealer, [stones] * 5
+                )
             depth = max(depth, self._depths[stones])
         depth = exam.depth if depth >= empties else min(depth, exam.depth)
         if fault.plies < depth or (fault.plies == 1 and depth != 1):

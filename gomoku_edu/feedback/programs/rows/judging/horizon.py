@@ -11,17 +11,17 @@ from gomoku_edu.feedback.programs.rows.driving.values import Path, everything_in
 from gomoku_edu.feedback.programs.rows.game import Position, RowGame, sides_of
 from gomoku_edu.feedback.programs.rows.positions import LARGE, SMALL, Dealer
 
-NODES = 150
+NODES, FUEL = 150, 600_000
 
 
-def own_depth(loaded: Loaded, driver: Driver, dealer: Dealer, stones: int, tries: int) -> int:
+def own_depth(loaded: Loaded, driver: Driver, dealer: Dealer, counts: list[int]) -> int:
     """The most plies that it was seen to look ahead, from quiet boards with so many stones."""
-    game, depth = dealer.game, 0
-    for _ in range(tries):
+    game, depth, fuel = dealer.game, 0, FUEL
+    for stones in counts:
         position = dealer.quiet(stones) or dealer.played(stones)
-        if position and depth < game.empties(position):
+        if position and depth < game.empties(position) and (fuel > 0 or not depth):
             seen = driver.observe(loaded, position, NODES if game.size <= SMALL else 30)
-            depth = max(depth, plies_of(driver, seen))
+            depth, fuel = max(depth, plies_of(driver, seen)), fuel - seen.answer.cost
     return depth
 
 
@@ -32,7 +32,7 @@ def plies_of(driver: Driver, seen: Observation) -> int:
 def usual_depth(loaded: Loaded, driver: Driver, dealer: Dealer) -> int:
     """More than the board has cells, for a search that has no limit and so should reach the end."""
     game = dealer.game
-    depth = max(own_depth(loaded, driver, dealer, stones, 2) for stones in (1, 3, 4))
+    depth = own_depth(loaded, driver, dealer, [4, 3, 1] * 2)
     if game.size <= SMALL and (depth >= game.size - 2 or (depth <= 2 and not _has_a_limit(loaded))):
         return game.size + 1
     return depth

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from gomoku_edu.feedback.programs.loading.loaded import Loaded
 from gomoku_edu.feedback.programs.loading.searches import functions_of
-from gomoku_edu.feedback.programs.questions import Judged
+from gomoku_edu.feedback.programs.questions import Judged, Question
 from gomoku_edu.feedback.programs.rows.judging.exam import Asked, Exam, Fault
 from gomoku_edu.feedback.programs.rows.judging.sitting import plainness
 from gomoku_edu.feedback.programs.rows.judging.words import returned_text, tell
@@ -25,15 +25,28 @@ class Retake:
 
     def passes(self, loaded: Loaded, fuel: int) -> bool:
         exam, replies = copy(self.exam), []
-        exam.loaded, exam.asked = loaded, []
+        exam.loaded, exam.asked, exam.moves, exam.score = loaded, [], [], None
         for each in self.asked:
             exam.asked.append(again := exam.ask(each.position, fuel, text=each.text))
-            if again.fault or returned_text(again) == returned_text(each) != "None":
+            is_unchanged = returned_text(again) == returned_text(each) != "None"
+            if again.fault or (is_unchanged and each is self.asked[0] and each.fault):
                 return False
             replies.append(exam.reply(loaded, again))
-        return exam.learn_to_read(replies) and all(
-            e.fault.plies > exam.proven for e in exam.wrong if e.fault
-        )
+        is_read = exam.learn_to_read(replies)
+        return is_read and all(each.fault and each.fault.plies > exam.proven for each in exam.wrong)
+
+
+def retakes(exam: Exam, shown: Asked) -> tuple[list[Question], list[Question], list[Question]]:
+    """The wrong, right and fresh questions."""
+    by_size = sorted(exam.asked, key=lambda each: abs(exam.game.empties(each.position) - 3))
+    some = [each for each in by_size if each is not shown][: 6 * LEAST]
+    shares = [[shown, *some[::3]], some[1::3], some[2::3]]
+    first, *fresh = (
+        Retake(exam, share, share[0].text, max(each.cost for each in share) + 3000)
+        for share in shares
+        if share
+    )
+    return [first], [], [*fresh]
 
 
 def judge_unreadable(exam: Exam, judged: Judged) -> None:
@@ -48,10 +61,7 @@ def judge_unreadable(exam: Exam, judged: Judged) -> None:
     else:
         return
     verdict.obstacle, (verdict.mistake, verdict.failure) = "", tell(shown)
-    cheap = sorted(asked, key=lambda each: exam.game.empties(each.position))[: 2 * LEAST]
-    halves = [[shown, *cheap[::2]], cheap[1::2]]
-    first, second = (Retake(exam, h, h[0].text, max(e.cost for e in h) + 3000) for h in halves)
-    judged.wrong, judged.fresh = [first], [second]
+    judged.wrong, judged.right, judged.fresh = retakes(exam, shown)
 
 
 def _should_answer(exam: Exam) -> bool:

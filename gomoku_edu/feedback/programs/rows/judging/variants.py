@@ -4,6 +4,7 @@ import ast
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import takewhile
 
 from gomoku_edu.feedback.programs.loading.loaded import Loaded
 from gomoku_edu.feedback.programs.loading.searches import functions_of
@@ -60,19 +61,21 @@ def is_own_game(exam: Exam) -> bool:
     return not is_usual(exam.game) or (isinstance(layout, Listing) and bool(layout.shape))
 
 
-def has_other_rules(exam: Exam, roots: list[Position]) -> bool:
+def has_other_rules(exam: Exam, roots: list[Position], is_guess: bool) -> bool:
     """Does its search stop where nobody has a line?
 
     On a usual board that is a slip, unless it also plays on from many lines, as it does when the
-    cells are numbered in another order.
+    cells are numbered in another order. To play on from most suggests a board of another size.
     """
     game, table = exam.game, exam.driver.table
     if game.size > SMALL and not is_own_game(exam):
         return False
-    searches = [exam.driver.observe(exam.loaded, root, NODES).nodes for root in roots]
+    effort = exam.effort(0.3)
+    in_time = takewhile(lambda _: effort.spent < 1, roots)
+    searches = [exam.driver.observe(exam.loaded, root, NODES).nodes for root in in_time]
     deepest = max((node.ply for nodes in searches for node in nodes), default=0)
     stops, ignored = False, set[int]()
-    for root, nodes in zip(roots, searches, strict=True):
+    for root, nodes in zip(roots, searches, strict=False):
         expanded = {str(node.board) for node in nodes if node.children}  # it may remember those
         for node in nodes[:-1]:
             own = sides_of(table.stones(node.board or {}))[
@@ -84,6 +87,8 @@ def has_other_rules(exam: Exam, roots: list[Position]) -> bool:
             is_open = has_room and not lines and not game.finishing(*own)  # it may look one ahead
             is_crowded = game.size > SMALL or all(line & sum(own) for line in game.lines)
             stops |= is_open and is_crowded and str(node.board) not in expanded
+    if is_guess and len(ignored) > len(game.lines) / 2:
+        return True
     return stops and (is_own_game(exam) or len(ignored) > 2)
 
 

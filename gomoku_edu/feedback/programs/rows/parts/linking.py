@@ -47,7 +47,7 @@ def _leading_to(exam: Exam, flaw: Flaw) -> list[Position]:
     game, dealer, found = exam.game, exam.dealer, list[Position | None]()
     for question in sorted(flaw.wrong, key=lambda each: len(each.position.moves))[:20]:
         moves, mover = question.position
-        if (line := game.won_line(question.position)) and len(moves) < game.size:
+        if (line := game.won_line(question.position)) and game.size > SMALL:
             found += [dealer.threat(line, 1 - mover, crowded) for crowded in (game.gravity, False)]
         earlier = (Position(moves[: len(moves) - n], (mover + n) % 2) for n in range(3))
         found += [each for each in earlier if each.mover == dealer.mover and each.moves]

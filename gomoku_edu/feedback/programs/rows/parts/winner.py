@@ -34,9 +34,9 @@ def boards(dealers: list[Dealer], won: list[Position]) -> list[Board]:
     )
     lines = lines[-MOST_LINES:]  # a loop that stops short misses the lines at the edges
     found = []
-    for line in random.sample(lines, len(lines)) * (6 if game.size <= SMALL else 1):
+    for line in random.sample(lines, len(lines)) * (10 if game.size <= SMALL else 1):
         for dealer in dealers:
-            if position := dealer.threat(line, dealer.mover):
+            if position := dealer.threat(line, dealer.mover, alone=game.size > SMALL):
                 found.append(position.play(next(cells_of(line & ~position.bits[0]))))
                 if len(found) < 2 * FIRST:
                     found.append(position.play(random.choice(game.legal_moves(position))))
