@@ -3,7 +3,7 @@
 Run from the project's root: python tests/benchmarks/program_rates.py [--no-call] [FOLDER]
 
 With no folder, it plants slips in the tests' own programs. A folder of your own has a folder for
-each program, with a case.json of `main`, `game`, `call` and `wrong`, and for a wrong one the `file`,
+each program, with a case.json of `main`, `game`, `call` and `wrong`. A wrong one adds the `file`,
 `functions` and `lines` to mend.
 """
 

@@ -133,7 +133,9 @@ def _judge(check: Check, example: ExampleCall, is_given: bool) -> Generator[str,
     """By the solver if it plays k in a row, and by the rules of minimax as far as that cannot."""
     loaded, text, rows = check.loaded, example.text, None
     with suppress(*GIVE_UP_ON):
-        rows = yield from judge_rows(check, text, is_guess=not example.seen)
+        rows = yield from judge_rows(
+            check, text, "student" if is_given else "game" if example.seen else "guess"
+        )
     if rows and rows.judged.verdict.failure:
         return rows.judged
     # In its own game, an odd board or a missing key may come of what the check typed.

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import Any, Protocol
 
 from gomoku_edu.feedback.programs.loading.loaded import Loaded
 from gomoku_edu.feedback.programs.verdict import Verdict
@@ -27,4 +27,5 @@ class Judged:
     verdict: Verdict
     wrong: list[Question] = field(default_factory=list)  # the verdict's own failure is the first
     right: list[Question] = field(default_factory=list)
-    fresh: list[Question] = field(default_factory=list)  # not yet asked; `cost` is an estimate
+    fresh: list[Question] = field(default_factory=list)  # kept for proving an edit
+    marks: list[Any] = field(default_factory=list)  # if they are known; the empty cell's first

@@ -19,7 +19,7 @@ _TABLES: list[list[Any]] = [
     [tuple(divmod(cell, 3) for cell in row) for row in _ROWS],
     [(0, 1), (1, 0), (1, 1), (1, -1), (0, -1), (-1, 0), (-1, -1), (-1, 1)],
 ]
-_LEFT_OUT = "The lines that are looked at here leave one out."
+_LEFT_OUT = "The rows, columns and diagonals that are checked here leave one out."
 
 
 def cell_edits(scope: Scope) -> Edits:

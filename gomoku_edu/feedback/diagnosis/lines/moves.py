@@ -226,7 +226,7 @@ def _missing_endings(scope: Scope, node: Any) -> Edits:
         for new in (f"if {full}: {draw}", f"if {full}: return True"):
             last = _last_branch(scope, node)
             yield scope.edits([(last, [last, new])], 2.6, "game-over-missed", at=node, note=note)
-        yield scope.edit(node.test, f"({text(node.test)}) or {full}", 2.7, "game-over-missed", note)
+        yield scope.edit(node.test, f"({text(node.test)}) or {full}", 2.4, "game-over-missed", note)
     marks = [each for each in ast.walk(node.test) if is_mark(scope, each)]
     others = [*scope.marks[1:], *(other_mark(scope, each) for each in marks)]
     tests = {text(each.test): each.test for each in scope.nodes if _is_an_ending(each)}

@@ -99,8 +99,11 @@ def _worths(whole: WatchedCall) -> dict[CallNode, Any]:
     for node in reversed(whole.evidence.nodes):
         worths[node] = node.score
         corrected = any(worths[child] != child.score for child in node.children)
-        if corrected or node in suspects:
-            offers = [_offer(node, child, worths) for child in node.children]
+        offers = [_offer(node, child, worths) for child in node.children]
+        if not (corrected or node in suspects):
+            is_its_own = node.side and offers and node.score not in offers  # no child gave it
+            worths[node] = None if is_its_own else node.score
+        else:
             has_more = node.cut or (corrected and node.facts.others)
             if not node.answerable or has_more or None in offers:
                 worths[node] = None

@@ -19,7 +19,7 @@ SECONDS = 6.0  # of processor time, as a library's work uses no fuel
 FIRST_NODES = 150  # show how the program searches
 FEW_NODES = 300  # a larger search is put off
 OVERHEAD, NODE = 3000, 200  # our own work, as fuel: for a run, and for a node that is watched
-ENOUGH_FAILURES = 12
+ENOUGH_FAILURES = 40
 
 
 def judge_any_game(

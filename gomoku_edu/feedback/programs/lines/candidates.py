@@ -63,6 +63,7 @@ def is_an_addition(edit: Edit) -> bool:
 
 def is_a_rival(edit: Edit, other: Edit) -> bool:
     """Is the other about as likely, and elsewhere? A missing line could go in several places."""
+    edit = replace(edit, rank=edit.rank - 0.15 * bool(edit.mistake and not other.mistake))
     if edit.function is other.function:
         return (edit if is_an_addition(edit) else replace(edit, note="")).competes_with(other)
     leeway = 0.7 * (len(other.more) <= len(edit.more))  # a helper can make up for its caller
@@ -101,7 +102,14 @@ def _new_rank(scope: Scope, edit: Edit) -> float:
         case ast.Constant(bool()) | ast.Call(), [str(flipped)] if flipped.startswith("not ("):
             return min(rank, 2)
         case _, [str(new)] if scope.number(old):
-            if isinstance(scope.parent(old), ast.Call | ast.BinOp | ast.Subscript):  # it counts
+            if isinstance(scope.parent(old), ast.Compare) and new.startswith("-("):
+                return rank + 2 * (abs(scope.number(old) or 0) > 1)  # nobody drops that minus
+            is_score = abs(scope.number(old) or 0) >= 10 and isinstance(
+                scope.statement(old), ast.Return
+            )
+            if not is_score and isinstance(
+                scope.parent(old), ast.Call | ast.BinOp | ast.Subscript
+            ):  # it counts
                 return rank + 2 if new.startswith("-(") or INF in new else min(rank, 2.4)
             if isinstance(scope.statement(old), ast.Return):
                 return 1.5 if new == "0" and not scores_a_draw(scope) else rank + 1.5 * (INF in new)

@@ -18,7 +18,7 @@ from gomoku_edu.feedback.programs.questions import Judged, Progress, Question
 from gomoku_edu.feedback.programs.verdict import Untestable
 
 WORK = 60_000_000  # all in units of fuel, so that the same code always gets the same report
-TO_PROVE = 400_000  # for one edit
+TO_PROVE = 1_000_000  # for one edit
 LEAST_FUEL = 20_000
 FEWEST_ASKED = 15
 _WILL_NOT_LOAD = SyntaxError, ValueError, TypeError, Untestable
@@ -40,9 +40,9 @@ class Mending:
         kinds = (sorted(each, key=_cost) for each in (judged.wrong, judged.right, judged.fresh))
         mixed = (each for row in zip_longest(*kinds) for each in row if each)
         self._others = [each for each in mixed if each is not self._first]
-        cheap = sorted((each for each in self._others if each.cost < TO_PROVE / 8), key=_cost)
+        cheap = sorted((each for each in self._others if each.cost < TO_PROVE / 20), key=_cost)
         self._sample = [self._first, *cheap[:: len(cheap) // 12 + 1]]
-        self._least_fuel, self._survey = LEAST_FUEL, Survey(self.program)
+        self._least_fuel, self._survey = LEAST_FUEL, Survey(self.program, judged.marks)
         self._ran = self._survey.watch((each, self._fuel(each)) for each in self._sample)
         self.scopes = {each.function: each for each in self._survey.scopes()}
 
@@ -125,6 +125,9 @@ class Mending:
         """Does it switch off a cutoff or a cache, or go round the search or the crash?"""
         searches = [scope for f, scope in self.scopes.items() if scope.holds_search(f.node)]
         vital = [each for scope in searches for each in _vital_parts(scope)]
+        if not (edit.note or edit.mistake):  # or it may switch off any case that it handles
+            searches.append(scope := self.scopes[edit.function])
+            vital += [{id(node.body[0])} for node in scope.nodes if isinstance(node, ast.If)]
         places = {each[:2] for each in self.frames[-1:]}
         for function, scope in self.scopes.items():
             there = (n for n in scope.nodes if (function.file, vars(n).get("lineno")) in places)

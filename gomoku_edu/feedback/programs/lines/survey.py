@@ -31,7 +31,7 @@ _KINDS = {bool: "flag", Real: "number", dict: "table", list: "list", tuple: "tup
 class Survey:
     """The lines that we add to a program call this."""
 
-    def __init__(self, program: EditableProgram) -> None:
+    def __init__(self, program: EditableProgram, marks: list[Any]) -> None:
         self._program = program
         self._names = [names_in(each.node) for each in program.functions]
         # For each function, each variable's plain values, and a 1-tuple for each other kind.
@@ -43,7 +43,8 @@ class Survey:
         self._ran: set[int] = set()
         self.ran = self._ran.add
         self._report_of = cache(lambda node: parsed(f"{METER}.ran({id(node)})", node))
-        self.marks: list[Any] = []  # the empty cell first
+        # The empty cell first. An Enum's members are new in each copy that is loaded.
+        self.marks = [] if any(isinstance(each, Enum) for each in marks) else marks
 
     def watch(self, questions: Iterable[tuple[Question, int]]) -> list[set[int]]:
         """As `statements_run`, and it looks at the variables too."""

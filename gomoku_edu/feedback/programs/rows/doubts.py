@@ -3,6 +3,7 @@
 from collections import Counter
 from itertools import islice
 
+from gomoku_edu.feedback.programs.rows.driving.call import ARGUMENT
 from gomoku_edu.feedback.programs.rows.driving.values import path_text
 from gomoku_edu.feedback.programs.rows.judging.exam import UNCLEAR
 from gomoku_edu.feedback.programs.rows.judging.excuses import BOOK, LUCK, UNSEEN
@@ -42,8 +43,9 @@ def why_not_to_accuse(sitting: Sitting, flaw: Flaw | None, is_guess: bool) -> st
     if sitting.excuses.given[LUCK] > len(sitting.confirmed):
         return _RANDOM
     if doubtful := sitting.doubtful_values():
+        name = path_text(doubtful[0]).removeprefix(ARGUMENT)
         return (
-            f"It keeps `{path_text(doubtful[0])}` beside its board, and the check "
+            f"It keeps `{name}` beside its board, and the check "
             "could not work out what that should be for a new position."
         )
     roots = [each.position for each in sitting.confirmed + exam.asked[:30]]
@@ -63,7 +65,7 @@ def why_not_to_pass(sittings: list[Sitting]) -> str:
     clear = [each for each in exam.asked if each.fault is not UNCLEAR]
     if len(clear) < len(exam.asked) / 2 or (not exam.is_readable and len(clear) > TELLING):
         return next((each.answer.obstacle for each in exam.asked if each.answer.obstacle), UNREAD)
-    telling = (each for each in clear if exam.is_readable and exam.is_telling(each.position))
+    telling = (each for each in clear if exam.is_readable and exam.plies_needed(each.position))
     if len(list(islice(telling, TELLING))) < TELLING:
         return "It is too slow to be tried on enough positions. Give a call with a smaller depth."
     if exam.driver.is_out_of_turn and not exam.driver.is_recursive:

@@ -1,15 +1,18 @@
 """The course of the check of a k-in-a-row program, as far as a failing position and its part."""
 
+from collections import defaultdict
 from collections.abc import Generator
 from dataclasses import dataclass
+from typing import Literal
 
 from gomoku_edu.feedback.programs.questions import Judged, Progress
 from gomoku_edu.feedback.programs.rows import doubts
 from gomoku_edu.feedback.programs.rows.driving.call import Call
-from gomoku_edu.feedback.programs.rows.driving.learning import drivers
+from gomoku_edu.feedback.programs.rows.driving.learning import drivers, turned
 from gomoku_edu.feedback.programs.rows.judging.effort import Check
-from gomoku_edu.feedback.programs.rows.judging.exam import Exam
+from gomoku_edu.feedback.programs.rows.judging.exam import Asked, Exam
 from gomoku_edu.feedback.programs.rows.judging.excuses import BOOK, LUCK
+from gomoku_edu.feedback.programs.rows.judging.horizon import depth_questions
 from gomoku_edu.feedback.programs.rows.judging.other_side import sit_other_side
 from gomoku_edu.feedback.programs.rows.judging.sitting import Sitting, best_sitting, plainness
 from gomoku_edu.feedback.programs.rows.judging.unreadable import LEAST, judge_unreadable, retakes
@@ -21,6 +24,8 @@ from gomoku_edu.feedback.programs.rows.parts.part import Flaw
 from gomoku_edu.feedback.programs.rows.positions import SMALL
 from gomoku_edu.feedback.programs.verdict import Verdict
 
+Source = Literal["student", "game", "guess"]  # where an example call came from
+
 
 @dataclass
 class RowsResult:
@@ -28,10 +33,12 @@ class RowsResult:
     calls: list[str]  # on positions where it only estimates, so that the solver could say little
 
 
-def judge_rows(check: Check, text: str, is_guess: bool) -> Generator[str, None, RowsResult | None]:
-    """None if it does not seem to play k in a row. A call that we guessed may be the wrong one."""
-    sittings = []
+def judge_rows(check: Check, text: str, source: Source) -> Generator[str, None, RowsResult | None]:
+    """None if it does not seem to play k in a row."""
+    sittings, is_guess = [], source == "guess"
     for driver in drivers(check.loaded, Call(check.loaded, text)):
+        if source == "game" and driver.is_out_of_turn and not driver.is_recursive:
+            driver = turned(driver)  # a student may mistype a board, but a game does not
         sittings.append((yield from best_sitting(check, driver)))
         if not sittings[-1].wrong_share:
             break
@@ -39,7 +46,9 @@ def judge_rows(check: Check, text: str, is_guess: bool) -> Generator[str, None, 
     if not (sitting and _is_its_board(exam := sitting.exam)):
         return None
     assumed = rules_assumed(exam.driver, exam.game) + exam.driver.settings()
-    judged = Judged(Verdict(call=text, assumed=assumed))
+    judged, table = Judged(Verdict(call=text, assumed=assumed)), exam.driver.table
+    if len(blanks := {*table.blanks.values()}) == 1:
+        judged.marks = [*blanks, *table.marks]
     if exam.is_readable or len(exam.asked) < LEAST:
         yield from _judge(sitting, judged, is_guess)
     else:
@@ -66,10 +75,11 @@ def _is_its_board(exam: Exam) -> bool:
 
 def _judge(sitting: Sitting, judged: Judged, is_guess: bool) -> Progress:
     exam, verdict, sittings = sitting.exam, judged.verdict, [sitting]
-    if exam.is_readable and not sitting.confirmed and (other := (yield from sit_other_side(exam))):
+    share = 0.1 if sitting.confirmed else 0.5  # a few show that an edit does not spoil that side
+    if exam.is_readable and (other := (yield from sit_other_side(exam, share))):
         sittings.append(other)
-        sitting = other if other.confirmed else sitting
-    flaw = yield from flaw_behind(sitting, verdict)
+        sitting = other if other.confirmed and not sitting.confirmed else sitting
+    flaw = yield from flaw_behind(sitting, judged)
     doubts.note_what_was_tried(sittings, verdict)
     if sitting.confirmed or flaw:
         verdict.obstacle = doubts.why_not_to_accuse(sitting, flaw, is_guess)
@@ -104,15 +114,30 @@ def _accuse(sitting: Sitting, every: list[Sitting], judged: Judged) -> None:
     if not (sitting.excuses.given[BOOK] or sitting.excuses.given[LUCK]):  # or others may be too
         sure = (each for each in exam.wrong if each.fault and each.fault.plies <= exam.proven)
         wrong += [each for each in sure if each not in sitting.confirmed + sitting.excused]
-    right = [each for one in every for each in one.exam.asked if not each.fault]
-    judged.wrong, judged.right = [shown, *wrong[::2]], [*right[::3]]
+    sound = [one for one in every if one is sitting or not one.confirmed]
+    right = [each for one in sound for each in _hardest(one.exam)]
+    judged.wrong, judged.right = [shown, *wrong[::2]], [*judged.right, *right[::3]]
     judged.fresh = [*wrong[1::2], *right[1::3], *right[2::3]]
+    if exam.depth and shown.fault and shown.fault.kind != "crash":
+        judged.fresh += depth_questions(exam.loaded, exam.driver, exam.dealer)
     if shown.fault and shown.fault.kind == "value" and exam.score:
         if sitting.wrong_share > doubts.FAR_OFF:  # then which way it counts is only a guess
             judged.wrong, judged.right, judged.fresh = retakes(exam, shown)
         else:
             way, mover = ("lower", "higher")[exam.score.sign > 0], shown.position.mover
             verdict.assumed.append(f"A {way} score is better for {side_name(exam.driver, mover)}.")
+
+
+def _hardest(exam: Exam) -> list[Asked]:
+    """Right answers for an edit to keep, with as many that need a long look as a short one."""
+    by_plies = defaultdict[int, list[Asked]](list)
+    for each in exam.asked:
+        if not each.fault:
+            by_plies[exam.plies_needed(each.position)].append(each)
+    most = 60 if exam.game.size <= SMALL else 15
+    return [
+        each for plies, some in by_plies.items() for each in some[: most if plies else most // 4]
+    ]
 
 
 def _blame(flaw: Flaw, judged: Judged) -> None:

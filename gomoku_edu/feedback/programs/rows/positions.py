@@ -1,6 +1,7 @@
 """Seeded positions that real play could reach, of several kinds."""
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from itertools import cycle
 from random import Random
 
@@ -24,7 +25,7 @@ class Dealer:
         game, deal = self.game, self._deal
         if game.size <= SMALL:
             counts = [n for n in range(game.size - 1, -1, -1) if (self.first + n) % 2 == self.mover]
-            return [deal(lambda n=n: self.played(n)) for n in counts[:5]]  # type: ignore[misc]
+            return [deal(partial(self._small, stones)) for stones in counts[:5]]
         if not self.lines:
             return []
         lines = [(line, side) for line in self.lines for side in (0, 1)]
@@ -49,6 +50,16 @@ class Dealer:
                 seen.add(position.bits)
                 repeats = 0
                 yield position
+
+    def _small(self, stones: int) -> Position | None:
+        """Those that are slow to search should mostly have a mistake that takes some finding."""
+        position, game = self.played(stones), self.game
+        if position and game.empties(position) > 4 and self.random.random() > 0.15:
+            found = (
+                game.blunder(position, n, game.size, game.size) for n in game.legal_moves(position)
+            )
+            return position if any(each and each.plies > 2 for each in found) else None
+        return position
 
     def _telling(self, position: Position | None) -> Position | None:
         """A roomy board is slow to search, so it must have something to find."""

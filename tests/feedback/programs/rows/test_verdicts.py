@@ -23,7 +23,7 @@ class Brief(Check):
 
 
 def verdict(text, call=CALL):
-    judging = judge_rows(Brief(Loaded(read_program(text)), "0", float("inf")), call, is_guess=False)
+    judging = judge_rows(Brief(Loaded(read_program(text)), "0", float("inf")), call, "student")
     with pytest.raises(StopIteration) as stop:
         while True:
             next(judging)

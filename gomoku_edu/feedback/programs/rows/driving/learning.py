@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from itertools import islice
+from itertools import groupby, islice
 from typing import Any
 
 from gomoku_edu.feedback.programs.loading.loaded import Loaded
@@ -23,7 +23,7 @@ from gomoku_edu.feedback.programs.rows.driving.layouts import (
     is_blank,
     layouts_in,
 )
-from gomoku_edu.feedback.programs.rows.driving.observing import Observation, Observer
+from gomoku_edu.feedback.programs.rows.driving.observing import Observation, Observer, Seen
 from gomoku_edu.feedback.programs.rows.driving.table import FALLS, Table
 from gomoku_edu.feedback.programs.rows.driving.values import (
     MISSING,
@@ -91,18 +91,21 @@ class Driver:
 
 def drivers(loaded: Loaded, call: Call) -> list[Driver]:
     """For the value that the search treats as a board of two marks, or else for likely ones."""
-    unseen: list[Driver] = []
     call.add_lost_literals()
     layouts = (each for each in layouts_in(call.start) if _could_be_a_board(each))
-    for layout in islice(layouts, MOST_LAYOUTS):
-        found = _Lesson(loaded, call, layout).drivers()
-        if found and found[0].is_visible:
-            return found
+    unseen: list[Driver] = []
+    for _, shapes in groupby(islice(layouts, MOST_LAYOUTS), lambda each: each.bases):
+        found = [each for layout in shapes for each in _Lesson(loaded, call, layout).drivers()]
+        if seen := [each for each in found if each.is_visible]:
+            falling = [
+                each for each in seen if each.table.falls and sorted(each.table.shape) == [6, 7]
+            ]
+            return [each for each in seen if each.table.layout is (falling or seen)[0].table.layout]
         unseen += found
     return unseen[:4]
 
 
-def _turned(driver: Driver) -> Driver:
+def turned(driver: Driver) -> Driver:
     table, counts = driver.table, Counter(_example(driver.table.layout).values())
     first = int(counts[table.marks[1]] < counts[table.marks[0]])
     return replace(
@@ -171,12 +174,20 @@ class _Lesson:
             table = Table(self.layout, (marks[0], marks[1]), blanks, shape, falls, first)
             if min(shape) >= 3 and (driver := self._driver(table)):
                 found.append(replace(driver, is_out_of_turn=counts[marks[0]] > counts[marks[1]]))
-        tops = [node for node in self.seen.nodes if not node.parent][:2]
+        tops = self._first_searches()
         is_played_late = [node.ply for node in tops] == [0, 0]
         if is_played_late and found and tops[0].arguments == tops[1].arguments:
             found[0].is_out_of_turn = True  # the root's own move is lost
         is_unsure = is_played_late or not (self._added() or first)
-        return found + [_turned(each) for each in found[:is_unsure]]
+        return found + [turned(each) for each in found[:is_unsure]]
+
+    def _first_searches(self) -> list[Seen]:
+        """The root's first two calls of the search."""
+        nodes = self.seen.nodes
+        if not (nodes[0].ply or self.observer.is_recursive):
+            text = self.call.text(self.layout.write(self.root))
+            nodes = self.observer.observe(self.loaded, text, self.root, 1, whole=300_000).nodes
+        return [node for node in nodes if not node.parent][:2]
 
     def _is_the_board(self, blanks: Marks) -> bool:
         """The search puts stones on its empty cells, or else is never seen to touch it."""

@@ -80,7 +80,7 @@ class Observer:
     def state(self, loaded: Loaded, code: CodeType, given: dict[str, Any]) -> Held:
         """The root's variables, each replaced by the argument that takes its place here."""
         roots = self.call.roots
-        if self.call.is_of(code):
+        if self.call.is_of(code) or (self.is_recursive and roots.keys() <= given.keys()):
             return self.call.state(loaded, {roots[n]: v for n, v in given.items() if n in roots})
         instead: dict[str, Any] = {}
         for root in {*roots.values(), *(base[0] for base in self.layout.bases)}:
@@ -125,6 +125,7 @@ class _Run:
         if is_search and counts[code] > self.most and not self.goes_on:
             raise OutOfFuel
         is_kept = counts[code] <= (self.most if is_search else HELPER_CALLS)
+        is_kept |= is_search and not self._open
         left: Left = _nothing
         if is_kept or counts[code, len(self._open)] <= LOOKS:
             given = entry.arguments()

@@ -58,8 +58,23 @@ class Asked:
     score: float | None = None
 
     def passes(self, loaded: Loaded, fuel: int) -> bool:
-        fault = self.exam.ask(self.position, fuel, loaded, text=self.text).fault
-        return fault is None or (fault.plies > self.exam.proven and fault.kind != "unclear")
+        again = self.exam.ask(self.position, fuel, loaded, text=self.text)
+        if again.fault and again.fault.plies <= self.exam.proven:
+            return False
+        return self._has_a_sound_size(again.score)
+
+    def _has_a_sound_size(self, value: float | None) -> bool:
+        """An edit may give the right move by luck, with a score that shows it up."""
+        exam, score = self.exam, self.exam.score
+        if not (score and exam.moves) or value is None or type(value) is bool:
+            return True
+        if exam.outcome(self.position):
+            was, now = (score.says(each or score.even) for each in (self.score, value))
+            return (
+                was != exam.outcome(self.position) or now == was or (bool(now) and score.sign < 0)
+            )
+        is_quiet = not exam.game.outcome(self.position, exam.most(self.position))
+        return not is_quiet or abs(value - score.even) < score.typical
 
 
 class Exam:
@@ -95,12 +110,14 @@ class Exam:
         found = self.game.outcome(position, self.proven)
         return found if found or self.game.empties(position) <= self.proven else None
 
-    def is_telling(self, position: Position) -> bool:
-        """Is there a wrong answer to give?"""
+    def plies_needed(self, position: Position) -> int:
+        """How far a search must look to be sure of its answer; or 0, if any answer will do."""
         if not (self.moves and self.judges_moves):
-            return self.outcome(position) is not None
+            plies = (n for n in range(1, self.proven + 1) if self.game.outcome(position, n))
+            return next(plies, self.game.empties(position) * (self.outcome(position) == 0))
         moves, most = self.game.legal_moves(position)[:9], self.most(position)
-        return any(self.game.blunder(position, move, self.proven, most) for move in moves)
+        found = (self.game.blunder(position, move, self.proven, most) for move in moves)
+        return max((each.plies for each in found if each), default=0)
 
     # Asking
 
@@ -210,9 +227,13 @@ class Exam:
     def readings(self, replies: list[Reply]) -> tuple[list[MoveReading], ValueReading | None]:
         if len(replies) < 3:
             return [], None
+        moves = {r: self._fit(r, replies) for r in move_readings(self.driver, replies)}
+        best = max(moves.values(), default=0)
+        chosen = [each for each in moves if best and moves[each] >= best - 0.03][:4]
+        chosen.sort(key=moves.__getitem__, reverse=True)
         outcomes = [self.outcome(each.position) for each in replies]
         quiet = [r for r in replies if not self.game.outcome(r.position, min(self.depth, 4))]
-        quiet = [each for each in quiet if self.outcome(each.position) is None]
+        quiet = [each for each in quiet if self.outcome(each.position) is None and not chosen]
         scores = {
             reading: _share([
                 reading.fits(reading.read(reply.find), outcome)
@@ -221,10 +242,6 @@ class Exam:
             ])
             for reading in value_readings(self.driver, replies, self.game, outcomes, quiet)
         }  # fmt: skip
-        moves = {r: self._fit(r, replies) for r in move_readings(self.driver, replies)}
-        best = max(moves.values(), default=0)
-        chosen = [each for each in moves if best and moves[each] >= best - 0.03][:4]
-        chosen.sort(key=moves.__getitem__, reverse=True)
         score = max(scores, key=scores.__getitem__, default=None)
         if score and chosen and score.path in chosen[0].paths:  # one number is not both
             if scores[score] > best and not self._is_always_legal(chosen[0], replies):

@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 from gomoku_edu.feedback.programs.loading.loaded import Loaded
 from gomoku_edu.feedback.programs.loading.searches import functions_of, name_of
@@ -23,6 +24,29 @@ def own_depth(loaded: Loaded, driver: Driver, dealer: Dealer, counts: list[int])
             seen = driver.observe(loaded, position, NODES if game.size <= SMALL else 30)
             depth, fuel = max(depth, plies_of(driver, seen)), fuel - seen.answer.cost
     return depth
+
+
+@dataclass(eq=False)
+class DepthQuestion:
+    """A Question. To look less far, or to pass, may hide a mistake but does not mend it."""
+
+    driver: Driver
+    position: Position
+    levels: range
+    text: str
+    cost: int = 0
+
+    def passes(self, loaded: Loaded, fuel: int) -> bool:
+        return self.driver.observe(loaded, self.position, 20).levels in self.levels
+
+
+def depth_questions(loaded: Loaded, driver: Driver, dealer: Dealer) -> Iterator[DepthQuestion]:
+    size = dealer.game.size
+    for position in filter(None, [dealer.quiet(2), size <= LARGE and dealer.quiet(size - 3)]):
+        levels, empties = driver.observe(loaded, position, 20).levels, size - len(position.moves)
+        is_limited = empties > 3 and levels < min(empties - 1, 8)
+        allowed = range(levels * is_limited, max(levels, empties + 1) + 1)
+        yield DepthQuestion(driver, position, allowed, driver.text(position))
 
 
 def plies_of(driver: Driver, seen: Observation) -> int:

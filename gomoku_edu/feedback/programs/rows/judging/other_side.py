@@ -18,7 +18,7 @@ from gomoku_edu.feedback.programs.rows.judging.sitting import Sitting, sit
 from gomoku_edu.feedback.programs.rows.positions import Dealer
 
 
-def sit_other_side(first: Exam) -> Generator[str, None, Sitting | None]:
+def sit_other_side(first: Exam, share: float) -> Generator[str, None, Sitting | None]:
     loaded, game, dealer = first.loaded, first.game, first.dealer
     stones = min(game.size - 5, 4)
     own = dealer.quiet(stones)
@@ -38,8 +38,8 @@ def sit_other_side(first: Exam) -> Generator[str, None, Sitting | None]:
         return None
     exam = Exam(first.check, driver, dealer, first.depth)
     exam.judges_moves = not is_pinned
-    sitting = yield from sit(exam, 0.5)
-    telling = [each for each in exam.asked[:100] if exam.is_telling(each.position)]
+    sitting = yield from sit(exam, share)
+    telling = [each for each in exam.asked[:100] if exam.plies_needed(each.position)]
     plays_to_lose = sum(bool(each.fault) for each in telling) > len(telling) / 3
     has_no_code = _entry(seen) == _entry(first.driver.observe(loaded, own, 4))
     if sitting.confirmed and (has_no_code or plays_to_lose and driver.fixed):

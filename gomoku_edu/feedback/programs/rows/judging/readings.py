@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
+from math import inf
 from statistics import median_low
 from typing import Any, NamedTuple
 
@@ -102,7 +103,8 @@ class ValueReading(NamedTuple):
     sign: int
     even: float
     margin: float  # the least by which a win or a loss is usually scored away from `even`
-    noise: float  # and how far an estimate usually is
+    noise: float  # how far an estimate usually is
+    typical: float  # and a win
 
     def read(self, find: Find) -> float | None:
         value = find(self.path)
@@ -196,7 +198,8 @@ def value_readings(
                 leads = [sign * (value - even) * outcome for value, outcome in numbers if outcome]
                 margin = min((lead for lead in leads if lead > 0), default=1e-9)
                 noise = median_low(estimates) if len(estimates) > 3 else 0
-                yield ValueReading(path, sign, even, margin, noise)
+                typical = median_low([abs(lead) for lead in leads] or [inf])
+                yield ValueReading(path, sign, even, margin, noise, typical)
 
 
 def _is_number(value: Any) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Generator, Iterator
 from types import CodeType
 
 from gomoku_edu.feedback.programs.loading.searches import functions_of
+from gomoku_edu.feedback.programs.questions import Judged
 from gomoku_edu.feedback.programs.rows.driving.observing import Seen
 from gomoku_edu.feedback.programs.rows.game import Position
 from gomoku_edu.feedback.programs.rows.judging.exam import Exam
@@ -14,13 +15,11 @@ from gomoku_edu.feedback.programs.rows.parts.winner import boards, winner_flaw
 from gomoku_edu.feedback.programs.rows.positions import Dealer
 
 
-def find_flaws(
-    exam: Exam, won: list[Position]
-) -> Generator[str, None, tuple[list[Flaw], list[str]]]:
-    """With the names of the functions that could be tried. `won` games are tried on them too."""
+def find_flaws(exam: Exam, won: list[Position], judged: Judged) -> Generator[str, None, list[Flaw]]:
+    """The `won` games are tried too. What is tried, and what is right, is noted in `judged`."""
     loaded, game, dealer = exam.loaded, exam.game, exam.dealer
     if len(exam.driver.table.layout.bases) > 1:
-        return [], []
+        return []
     dealers = [Dealer(game, dealer.first, side, dealer.area, dealer.random) for side in (0, 1)]
     counts = [2, 3, 4, 5, min(game.size, 44) // 2 + 2, min(game.size, 44) - 3] * 4
     positions = [each for count in counts if (each := dealer.played(count))]
@@ -41,8 +40,11 @@ def find_flaws(
         others += [flaw] if flaw else []
     flaws = [each for each in winners if each.wrong and not _does_a_share(exam, each, winners)]
     flaws += others
-    inner = [one for one in flaws if not any(_calls(exam, one, other) for other in flaws)]
-    return inner, list(dict.fromkeys(tried))
+    if names := ", ".join(f"`{name}`" for name in dict.fromkeys(tried)):
+        judged.verdict.tried.append(f"Called alone: {names}.")
+    for sound in (each for each in winners if each.is_plain and not each.wrong):
+        judged.right += sound.right[:8]  # an edit there would only make up for another slip
+    return [one for one in flaws if not any(_calls(exam, one, other) for other in flaws)]
 
 
 def _parts(exam: Exam) -> Iterator[tuple[Part, bool | None]]:

@@ -2,21 +2,19 @@
 
 from collections.abc import Generator
 
+from gomoku_edu.feedback.programs.questions import Judged
 from gomoku_edu.feedback.programs.rows.game import Position
 from gomoku_edu.feedback.programs.rows.judging.exam import Exam
 from gomoku_edu.feedback.programs.rows.judging.sitting import Sitting, plainness
 from gomoku_edu.feedback.programs.rows.parts.finding import find_flaws
 from gomoku_edu.feedback.programs.rows.parts.part import Flaw
 from gomoku_edu.feedback.programs.rows.positions import SMALL
-from gomoku_edu.feedback.programs.verdict import Verdict
 
 
-def flaw_behind(sitting: Sitting, verdict: Verdict) -> Generator[str, None, Flaw | None]:
+def flaw_behind(sitting: Sitting, judged: Judged) -> Generator[str, None, Flaw | None]:
     exam = sitting.exam
     ahead = _ends_after(exam, [each.position for each in sorted(sitting.confirmed, key=plainness)])
-    flaws, names = yield from find_flaws(exam, ahead)
-    if names:
-        verdict.tried.append(f"Called alone: {', '.join(f'`{name}`' for name in names)}.")
+    flaws = yield from find_flaws(exam, ahead, judged)
     for flaw in flaws:
         if flaw.is_meant or any(each.position in ahead for each in flaw.wrong):
             return flaw

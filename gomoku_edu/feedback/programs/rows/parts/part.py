@@ -66,6 +66,7 @@ class Flaw:
     wrong: list[PartQuestion]
     right: list[PartQuestion] = field(default_factory=list)
     mistake: str | None = None
+    is_plain: bool = False  # it answers with the winner's mark or with True, not with a score
     is_meant: bool = False  # it looks like a rule of another game
 
 

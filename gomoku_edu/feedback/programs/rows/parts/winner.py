@@ -78,6 +78,8 @@ def winner_flaw(loaded: Loaded, part: Part, game: RowGame, every: list[Board]) -
     if not meanings:
         return None
     flaw = Flaw(part, Example(""), [])
+    marks = part.driver.table.marks
+    flaw.is_plain = all(meanings[n] in ((marks[n],), (True,), meanings[OPEN]) for n in (0, 1))
     shown = list[tuple[int, Board, str, Any]]()
     for board, text, returned in answers:
         expected = meanings[board.winner]
