@@ -77,7 +77,9 @@ def _examine(program: Program, call: str, seed: str, seconds: float) -> Iterator
     if not results:
         yield _without_a_call(loaded)
         return
-    judged = results[0] if results[-1].verdict.obstacle else results[-1]
+    last = results[-1]
+    is_settled = last.verdict.failure or not (last.verdict.obstacle or results[0].is_suspect)
+    judged = last if is_settled else results[0]
     verdict = judged.verdict
     yield verdict
     with suppress(*GIVE_UP_ON):

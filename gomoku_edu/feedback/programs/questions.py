@@ -29,3 +29,4 @@ class Judged:
     right: list[Question] = field(default_factory=list)
     fresh: list[Question] = field(default_factory=list)  # kept for proving an edit
     marks: list[Any] = field(default_factory=list)  # if they are known; the empty cell's first
+    is_suspect: bool = False  # some answers looked wrong, so another call cannot clear it

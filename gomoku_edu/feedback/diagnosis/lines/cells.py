@@ -134,7 +134,8 @@ def _empty_lines(scope: Scope, node: Any) -> Edits:
     if not any(isinstance(each.ops[0], ast.Eq) for each in compared):
         return
     empty, note = scope.marks[0], "The test on this line is true for a line of empty cells too."
-    if cells := [each.left for each in compared if isinstance(each.left, ast.Subscript)]:
+    sides = (side for each in compared for side in (each.left, *each.comparators))
+    if cells := [each for each in sides if isinstance(each, ast.Subscript)]:
         yield scope.edit(node, f"({text(node)}) and {text(cells[0])} != {empty}", 1.2, note=note)
     for line in (n.args[0] for n in ast.walk(node) if isinstance(n, ast.Call) and n.args):
         yield scope.edit(node, f"({text(node)}) and {empty} not in {text(line)}", 1.2, note=note)

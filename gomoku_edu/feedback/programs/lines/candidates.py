@@ -101,17 +101,16 @@ def _new_rank(scope: Scope, edit: Edit) -> float:
             return max(rank, 2.1)  # to take it out of its `if` is to drop the test
         case ast.Constant(bool()) | ast.Call(), [str(flipped)] if flipped.startswith("not ("):
             return min(rank, 2)
-        case _, [str(new)] if scope.number(old):
-            if isinstance(scope.parent(old), ast.Compare) and new.startswith("-("):
-                return rank + 2 * (abs(scope.number(old) or 0) > 1)  # nobody drops that minus
-            is_score = abs(scope.number(old) or 0) >= 10 and isinstance(
-                scope.statement(old), ast.Return
-            )
-            if not is_score and isinstance(
-                scope.parent(old), ast.Call | ast.BinOp | ast.Subscript
-            ):  # it counts
-                return rank + 2 if new.startswith("-(") or INF in new else min(rank, 2.4)
-            if isinstance(scope.statement(old), ast.Return):
+        case _, [str(new)] if number := scope.number(old):
+            parent, is_negated = scope.parent(old), new.startswith("-(")
+            is_returned = isinstance(scope.statement(old), ast.Return)
+            is_in_a_sum = isinstance(parent, ast.Call | ast.BinOp | ast.Subscript)
+            is_compared = isinstance(parent, ast.Compare) and not is_mark(scope, old)
+            if (
+                is_in_a_sum and not (is_returned and abs(number) >= 10)
+            ) or is_compared:  # it counts
+                return rank + 2 if is_negated or INF in new else min(rank, 2.4)
+            if is_returned:
                 return 1.5 if new == "0" and not scores_a_draw(scope) else rank + 1.5 * (INF in new)
     return rank + 0.2 * (edit.mistake == "wrong-variable-returned")
 

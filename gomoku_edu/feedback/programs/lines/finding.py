@@ -80,8 +80,8 @@ def _about_the_part(judged: Judged) -> Judged | None:
     name = judged.verdict.function and judged.verdict.function.function
     if not (name and calls_it(judged.wrong[0])):
         return None
-    kinds = judged.wrong, judged.right
-    return Judged(judged.verdict, *(list(filter(calls_it, each)) for each in kinds))
+    wrong, right = (list(filter(calls_it, each)) for each in (judged.wrong, judged.right))
+    return Judged(judged.verdict, wrong, right)
 
 
 def _culprit(search: Mending) -> Edit | None:
@@ -109,6 +109,8 @@ def _is_the_same_slip(search: Mending, one: Edit, other: Edit) -> bool:
 def _only_function(search: Mending) -> CodeLine | None:
     """If pruning or a cache is to blame, so is the only function that can switch it off."""
     functions = edited_functions(search.cures or search.evasions * (not search.frames))
+    if not (search.cures or all(search.scopes[f].holds_search(f.node) for f in functions)):
+        return None
     places = {_definition(search, each) for each in functions}
     return places.pop() if len(places) == 1 and not search.untried else None
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import zip_longest
 from operator import attrgetter
 
-from gomoku_edu.feedback.diagnosis.lines.program import Edit
+from gomoku_edu.feedback.diagnosis.lines.program import Edit, last_name
 from gomoku_edu.feedback.diagnosis.lines.scope import JUMPS, Scope, names_in
 from gomoku_edu.feedback.programs.lines.candidates import candidates, in_pairs, is_a_rival
 from gomoku_edu.feedback.programs.lines.copies import EditableProgram, edited_functions
@@ -126,8 +126,13 @@ class Mending:
         searches = [scope for f, scope in self.scopes.items() if scope.holds_search(f.node)]
         vital = [each for scope in searches for each in _vital_parts(scope)]
         if not (edit.note or edit.mistake):  # or it may switch off any case that it handles
-            searches.append(scope := self.scopes[edit.function])
-            vital += [{id(node.body[0])} for node in scope.nodes if isinstance(node, ast.If)]
+            near = [
+                s
+                for f, s in self.scopes.items()
+                if f is edit.function or edit.function.name in map(last_name, s.nodes)
+            ]
+            searches += near
+            vital += [{id(n.body[0])} for s in near for n in s.nodes if isinstance(n, ast.If)]
         places = {each[:2] for each in self.frames[-1:]}
         for function, scope in self.scopes.items():
             there = (n for n in scope.nodes if (function.file, vars(n).get("lineno")) in places)

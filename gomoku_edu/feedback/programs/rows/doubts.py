@@ -13,6 +13,7 @@ from gomoku_edu.feedback.programs.rows.judging.variants import (
     has_other_rules,
     is_own_game,
     named_variant,
+    tosses_a_coin,
 )
 from gomoku_edu.feedback.programs.rows.judging.words import side_name
 from gomoku_edu.feedback.programs.rows.parts.part import Flaw
@@ -40,7 +41,7 @@ def why_not_to_accuse(sitting: Sitting, flaw: Flaw | None, is_guess: bool) -> st
             f'It does not play by the usual rules, and "{word}" in it suggests that this is '
             "meant. So its moves were not judged."
         )
-    if sitting.excuses.given[LUCK] > len(sitting.confirmed):
+    if sitting.excuses.given[LUCK] > len(sitting.confirmed) and tosses_a_coin(exam.loaded):
         return _RANDOM
     if doubtful := sitting.doubtful_values():
         name = path_text(doubtful[0]).removeprefix(ARGUMENT)

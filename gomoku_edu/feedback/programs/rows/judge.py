@@ -86,6 +86,7 @@ def _judge(sitting: Sitting, judged: Judged, is_guess: bool) -> Progress:
         if sitting.confirmed and not verdict.obstacle:
             yield from _simplify(sitting)
             _accuse(sitting, sittings, judged)
+        judged.is_suspect = True
         if flaw and not verdict.obstacle:
             _blame(flaw, judged)
         return

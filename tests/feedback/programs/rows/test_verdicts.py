@@ -244,3 +244,8 @@ def test_from_a_whole_file_to_its_line(tmp_path):
     report = check_program(tmp_path / "game.py")
     assert (report.function, report.line) == (function, line_of(text, new))
     assert [mark for row in report.position for mark in row].count(" ") <= 4
+
+
+def test_what_follows_the_board_is_learnt_from_an_example_that_plays_its_moves():
+    call = "b = new()\nfor r, c, m in [(0, 0, YOU), (1, 1, ME), (2, 1, YOU)]: b = put(b, r, c, m)"
+    assert passes(verdict(written("object"), f"{call}\nchoose(b)"))

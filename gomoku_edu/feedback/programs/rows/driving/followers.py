@@ -205,8 +205,8 @@ def _position(stones: dict[int, int], moves: list[int]) -> Position:
 
 def _changes(old: Any, new: Any, path: Path = ()) -> Iterator[Path]:
     both = type(old) is Held and type(new) is Held and old.kind is new.kind
-    if both and (old.is_object or old.parts.keys() == new.parts.keys()):
-        for step in old.parts.keys() & new.parts.keys():
+    if both and (old.is_object or not path or old.parts.keys() == new.parts.keys()):
+        for step in (each for each in old.parts if each in new.parts):
             yield from _changes(old.parts[step], new.parts[step], (*path, step))
     elif old != new and MISSING not in (old, new):
         yield path

@@ -222,6 +222,7 @@ class Exam:
         self.moves, self.score = self.readings(clean)
         for asked, reply in pairs:
             asked.fault = self.mark(asked.position, asked.answer, reply.find)
+            asked.score = self.score.read(reply.find) if self.score else None
         return self.is_readable
 
     def readings(self, replies: list[Reply]) -> tuple[list[MoveReading], ValueReading | None]:

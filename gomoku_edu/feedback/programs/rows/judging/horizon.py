@@ -13,6 +13,7 @@ from gomoku_edu.feedback.programs.rows.game import Position, RowGame, sides_of
 from gomoku_edu.feedback.programs.rows.positions import LARGE, SMALL, Dealer
 
 NODES, FUEL = 150, 600_000
+DESCENT = 8  # nodes, which are enough to reach the first leaf
 
 
 def own_depth(loaded: Loaded, driver: Driver, dealer: Dealer, counts: list[int]) -> int:
@@ -34,19 +35,22 @@ class DepthQuestion:
     position: Position
     levels: range
     text: str
-    cost: int = 0
+    cost: int
 
     def passes(self, loaded: Loaded, fuel: int) -> bool:
-        return self.driver.observe(loaded, self.position, 20).levels in self.levels
+        return self.driver.observe(loaded, self.position, DESCENT).levels in self.levels
 
 
 def depth_questions(loaded: Loaded, driver: Driver, dealer: Dealer) -> Iterator[DepthQuestion]:
+    """A game on a large board is far from over at the start, so only the depth ends a search."""
     size = dealer.game.size
-    for position in filter(None, [dealer.quiet(2), size <= LARGE and dealer.quiet(size - 3)]):
-        levels, empties = driver.observe(loaded, position, 20).levels, size - len(position.moves)
-        is_limited = empties > 3 and levels < min(empties - 1, 8)
-        allowed = range(levels * is_limited, max(levels, empties + 1) + 1)
-        yield DepthQuestion(driver, position, allowed, driver.text(position))
+    for stones in [2] * (size > 2 * SMALL) + [size - 2] * (size <= LARGE):
+        if position := dealer.quiet(stones):
+            seen = driver.observe(loaded, position, DESCENT)
+            levels, cost = seen.levels, seen.answer.cost
+            most = max(levels, dealer.game.empties(position) + driver.is_recursive)
+            allowed = range(levels if stones == 2 and levels < 7 else 0, most + 1)
+            yield DepthQuestion(driver, position, allowed, driver.text(position), cost)
 
 
 def plies_of(driver: Driver, seen: Observation) -> int:

@@ -24,6 +24,7 @@ _OTHER_GAMES = re.compile(
     r"|(no|without) diagonal|diagonals?( \w+){0,2} (not|don't|never) (a win|win|count)",
     re.IGNORECASE,
 )
+_COIN = re.compile(r"\b(random|rand|randint|randrange|uniform|gauss|normal|choices)\(|\bp=")
 _CHANCE = re.compile("expect|monte|mcts|rollout|playout|average|chance", re.IGNORECASE)
 
 
@@ -33,6 +34,11 @@ def named_variant(loaded: Loaded) -> str:
     found = _OTHER_GAMES.search("\n".join(loaded.program.sources.values()))
     words = [*filter(_CHANCE.search, searches), *_wrapping(loaded)]
     return found[0] if found else next(iter(words), "")
+
+
+def tosses_a_coin(loaded: Loaded) -> bool:
+    """To slip on purpose takes one. A choice among the best moves does not."""
+    return any(map(_COIN.search, loaded.program.sources.values()))
 
 
 def _wrapping(loaded: Loaded) -> Iterator[str]:
@@ -96,7 +102,8 @@ def follows_one_move(exam: Exam, roots: list[Position]) -> bool:
     """A call may name a move, and ask for its score or for the reply to it."""
     driver, only = exam.driver, Counter[int]()
     for root in roots:
-        nodes = (node for node in driver.observe(exam.loaded, root, 40).nodes if node.ply == 1)
+        seen = driver.observe(exam.loaded, root, 40)
+        nodes = (node for node in seen.nodes if node.ply == 1 and not seen.answer.error)
         boards = (driver.table.stones(node.board or {}).items() for node in nodes)
         firsts = {cell for each in boards for cell, _ in each - root.stones.items()}
         only.update(firsts if len(firsts) == 1 < len(exam.game.legal_moves(root)) else ())

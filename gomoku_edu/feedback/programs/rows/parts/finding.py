@@ -64,6 +64,9 @@ def _parts(exam: Exam) -> Iterator[tuple[Part, bool | None]]:
         makes = changes[0][1][1] if len(changes) >= len(seen) / 3 else None
         moves: list[tuple[Seen, Move | None]]
         moves = [(each, move) for each, (move, put) in changes if put == makes]
+        columns = {move[0] % exam.game.cols for _, move in moves if move}
+        if moves and len(columns) < 3:
+            continue  # too few to show which argument names the cell
         for part in parts_from(exam.loaded, driver, moves or [(s, _last(exam, s)) for s in seen]):
             yield part, makes
 

@@ -16,7 +16,7 @@ from gomoku_edu.feedback.programs.rows.parts.part import FUEL, Flaw, Move, Part,
 from gomoku_edu.feedback.programs.rows.positions import LARGE
 from gomoku_edu.feedback.programs.verdict import Example
 
-_NO_STONE = "puts no stone on the marked cell"
+_SHARES = "returns a new board, but changes the one that it was given too"
 
 
 def _listed(returned: Any) -> set[Any] | None:
@@ -109,8 +109,9 @@ def playing_flaw(
             flaw.example = _example(part.driver, sentence, text, position, [cell])
         question = PartQuestion(text, lambda *given, slip=slip: not slip(*given), position)
         (flaw.wrong if did else flaw.right).append(question)
-    is_never_done = not flaw.right and _NO_STONE in flaw.example.sentence  # it needs more set-up
-    return flaw if flaw.wrong and not is_never_done else None
+    # If it never does what was expected of it, we have probably not called it as it is meant.
+    is_understood = flaw.right or flaw.example.sentence.endswith(f"{_SHARES}.") or not makes
+    return flaw if flaw.wrong and is_understood else None
 
 
 def _slip(
@@ -122,7 +123,7 @@ def _slip(
     result = at(answer.returned, places[0]) if len(places) == 1 else given
     board, right = table.layout.read(result) or {}, table.marked(wanted)
     if result is not given and table.layout.read(given) != table.marked(position):
-        return "returns a new board, but changes the one that it was given too"
+        return _SHARES
     others = [
         spot
         for spot in {*board, *right} - {table.spots[cell]}
@@ -132,7 +133,7 @@ def _slip(
         return "changes a cell other than the marked one"
     spot, makes = table.spots[cell], len(wanted.moves) > len(position.moves)
     if makes:
-        return "" if board.get(spot) in table.marks else _NO_STONE
+        return "" if board.get(spot) in table.marks else "puts no stone on the marked cell"
     if board.get(spot) != right.get(spot):
         return f"leaves {board.get(spot)!r} in the marked cell, not {right.get(spot)!r}"
     return ""
