@@ -203,6 +203,7 @@ def test_two_functions_that_only_call_each_other_do_not_pass():
     assert results(check("tictactoe", *circle))["winner"] == "endless-recursion"
 
 
+@SLOW
 def test_the_reference_cannot_be_reached_by_its_names_or_imported(tmp_path):
     assert results(check("nim", "if not my_wins", "if not _secret_wins")) == {
         "best_move": "exception"
@@ -251,6 +252,7 @@ def test_which_functions_are_asked_for(more, asked):
     assert [label(it) for it in asked_for(read_program(text + more))] == asked.split()
 
 
+@SLOW
 def test_in_a_browser_and_a_terminal(tmp_path, monkeypatch, capsys):
     monkeypatch.setattr(platform, "IN_BROWSER", True)
     (tmp_path / "mine.py").write_text(student("nim", "size + 1", "size"), encoding="utf-8")

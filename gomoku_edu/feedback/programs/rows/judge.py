@@ -62,8 +62,8 @@ def judge_rows(check: Check, text: str, source: Source) -> Generator[str, None, 
 
 def _unlikeliness(sitting: Sitting) -> tuple[bool, bool, bool, float]:
     """Any set-up under which it is right will do. Failing that, the most usual one is told."""
-    exam, share = sitting.exam, sitting.wrong_share
-    return share > 0, not is_usual(exam.game), exam.driver.is_out_of_turn, share
+    exam, share, is_odd = sitting.exam, sitting.wrong_share, not is_usual(sitting.exam.game)
+    return share > 0 or (is_odd and bool(exam.wrong)), is_odd, exam.driver.is_out_of_turn, share
 
 
 def _is_its_board(exam: Exam) -> bool:

@@ -22,6 +22,10 @@ class Brief(Check):
         return effort
 
 
+def mostly_slow(names, *quick):
+    return [pytest.param(name, marks=[slow] * (name not in quick)) for name in names]
+
+
 def verdict(text, call=CALL):
     judging = judge_rows(Brief(Loaded(read_program(text)), "0", float("inf")), call, "student")
     with pytest.raises(StopIteration) as stop:
@@ -55,7 +59,7 @@ def is_really_worse(wrong, right, failure):
 FLAT = [name for name in BOARDS if name != "stacks"]
 
 
-@pytest.mark.parametrize("board", FLAT)
+@pytest.mark.parametrize("board", mostly_slow(FLAT, "lists", "sets", "object"))
 def test_each_kind_of_board_is_judged(board):
     right, wrong = written(board), written(board, TIC_TAC_TOE, *SLIPS["the start"][:2])
     assert passes(verdict(right))
@@ -74,7 +78,7 @@ def test_stones_fall_whichever_way_is_down(board):
         assert all(b != "." for a, b in zip(upper, lower, strict=True) if a != ".")
 
 
-@pytest.mark.parametrize("slip", SLIPS)
+@pytest.mark.parametrize("slip", mostly_slow(SLIPS, "the sign", "the root's turn"))
 def test_each_slip_has_a_position_that_the_student_can_repeat(slip):
     wrong = written("string", TIC_TAC_TOE, *SLIPS[slip][:2])
     assert is_really_worse(wrong, written("string"), verdict(wrong).failure)
@@ -138,7 +142,7 @@ RIGHT = ANSWERS | {
 }
 
 
-@pytest.mark.parametrize("kind", RIGHT)
+@pytest.mark.parametrize("kind", mostly_slow(RIGHT, "in place", "two plies", "a book"))
 def test_a_right_program_passes(kind):
     assert passes(verdict(written("lists", TIC_TAC_TOE, *RIGHT[kind])))
 
@@ -162,7 +166,7 @@ DIFFERENT = {
 }
 
 
-@pytest.mark.parametrize("kind", DIFFERENT)
+@pytest.mark.parametrize("kind", mostly_slow(DIFFERENT, "misère", "it slips at random"))
 def test_a_program_that_differs_on_purpose_is_neither_accused_nor_passed(kind):
     found = verdict(written("lists", TIC_TAC_TOE, *DIFFERENT[kind]))
     assert found.obstacle and not found.failure

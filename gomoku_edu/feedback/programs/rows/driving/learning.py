@@ -283,7 +283,10 @@ class _Lesson:
 
         is_long = bool(shape) and len(sides[0]) > len(sides[1])
         way = min(FALLS[::-1] if is_long else FALLS, key=floating)
-        is_tested = len({*map(str, added)}) >= 3 * ENOUGH or (shape and shape[0] != shape[1])
+        others = len({*map(frozenset, added)}) - len(
+            {*map(len, added)}
+        )  # one way down shows nothing
+        is_tested = others >= 3 * ENOUGH or (shape and shape[0] != shape[1])
         allowed = len(boards) / 8 if shape in ((6, 7), (7, 6)) else 0  # it may drop them wrongly
         if floating(way) > allowed:
             return [None]
