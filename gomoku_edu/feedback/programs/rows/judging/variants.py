@@ -103,7 +103,8 @@ def follows_one_move(exam: Exam, roots: list[Position]) -> bool:
     driver, only = exam.driver, Counter[int]()
     for root in roots:
         seen = driver.observe(exam.loaded, root, 40)
-        nodes = (node for node in seen.nodes if node.ply == 1 and not seen.answer.error)
+        tops = (node for node in seen.nodes if not (node.parent and node.parent.ply))
+        nodes = () if seen.answer.error else tops
         boards = (driver.table.stones(node.board or {}).items() for node in nodes)
         firsts = {cell for each in boards for cell, _ in each - root.stones.items()}
         only.update(firsts if len(firsts) == 1 < len(exam.game.legal_moves(root)) else ())
