@@ -18,18 +18,21 @@ from gomoku_edu.feedback.programs.loading.loaded import Answer, Loaded
 from gomoku_edu.feedback.programs.loading.searches import functions_of, has_search
 from gomoku_edu.feedback.programs.loading.source import Program
 from gomoku_edu.feedback.programs.questions import Judged
-from gomoku_edu.feedback.programs.rows.judge import judge_rows
+from gomoku_edu.feedback.programs.rows.judge import Source, judge_rows
 from gomoku_edu.feedback.programs.rows.judging.effort import Check
-from gomoku_edu.feedback.programs.rows.judging.exam import frames_of
+from gomoku_edu.feedback.programs.rows.judging.exam import Exam, frames_of
+from gomoku_edu.feedback.programs.rows.narrowing import narrow_down
 from gomoku_edu.feedback.programs.steps import show_steps
 from gomoku_edu.feedback.programs.verdict import Example, Untestable, Verdict
 from gomoku_edu.running.confinement import confine
 
 FUEL = 60_000  # enough to tell which call of an example is the search
-JUDGING, MENDING = 0.45, 0.88  # each is over when this much of the time is used
+JUDGING, MENDING, NARROWING = 0.45, 0.75, 0.9  # each is over when this much of the time is used
 EFFORT = 6_000_000  # for the rules of minimax
 PAUSE = 0.3  # seconds between words of progress: in a browser, each answer is costly
 MOST_CALLS = 3  # of those that were found, are tried
+
+Finding = tuple[Judged, Exam | None]  # with the exam, if that is what it failed
 
 
 class _BadCall(Untestable):
@@ -69,26 +72,40 @@ def _examine(program: Program, call: str, seed: str, seconds: float) -> Iterator
     calls: Iterator[ExampleCall] = example_calls(loaded)
     if call:  # if that one cannot be judged, the program's own game may show a better
         calls = chain([_given(loaded, call)], takewhile(lambda each: each.seen, calls))
-    results = list[Judged]()
-    for example in islice(calls, MOST_CALLS):
-        results.append((yield from _judge(check, example, bool(call) and not results)))
-        if not results[-1].verdict.obstacle or time.monotonic() > check.ends:
-            break
-    if not results:
+    if not (found := (yield from _first_verdict(check, calls, bool(call)))):
         yield _without_a_call(loaded)
         return
-    last = results[-1]
-    is_settled = last.verdict.failure or not (last.verdict.obstacle or results[0].is_suspect)
-    judged = last if is_settled else results[0]
-    verdict = judged.verdict
-    yield verdict
+    judged, exam = found
+    yield (verdict := judged.verdict)
     with suppress(*GIVE_UP_ON):
         yield from find_line(loaded, judged, began + MENDING * seconds - time.monotonic())
+        yield verdict
+        if exam and verdict.failure and not (verdict.function or verdict.line):
+            check.ends = began + NARROWING * seconds
+            yield from narrow_down(check, exam, verdict)
     yield verdict
     if verdict.line or not verdict.obstacle:
         yield "Tracing its search"
         show_steps(program, verdict)
     yield verdict
+
+
+def _first_verdict(
+    check: Check, calls: Iterator[ExampleCall], is_given: bool
+) -> Generator[str, None, Finding | None]:
+    """From the first call that can be judged. If none can, the first one says why."""
+    first = None
+    for example in islice(calls, MOST_CALLS):
+        source: Source = (
+            "student" if is_given and not first else "game" if example.seen else "guess"
+        )
+        judged, exam = yield from _judge(check, example.text, source)
+        first = first or (judged, exam)
+        if judged.verdict.failure or not (judged.verdict.obstacle or first[0].is_suspect):
+            return judged, exam
+        if time.monotonic() > check.ends:
+            break
+    return first
 
 
 def _without_a_call(loaded: Loaded) -> Verdict:
@@ -131,30 +148,30 @@ def _does_it_all(answer: Answer, whole: Answer) -> bool:
     return answer.cost >= 0.9 * whole.cost and type(answer.error) is type(whole.error)
 
 
-def _judge(check: Check, example: ExampleCall, is_given: bool) -> Generator[str, None, Judged]:
+def _judge(check: Check, text: str, source: Source) -> Generator[str, None, Finding]:
     """By the solver if it plays k in a row, and by the rules of minimax as far as that cannot."""
-    loaded, text, rows = check.loaded, example.text, None
+    loaded, rows = check.loaded, None
     with suppress(*GIVE_UP_ON):
-        rows = yield from judge_rows(
-            check, text, "student" if is_given else "game" if example.seen else "guess"
-        )
+        rows = yield from judge_rows(check, text, source)
     if rows and rows.judged.verdict.failure:
-        return rows.judged
+        return rows.judged, rows.exam
     # In its own game, an odd board or a missing key may come of what the check typed.
-    kinds = Exception if rows or is_given else NameError | AttributeError | RecursionError
-    if example.seen and (crash := _crash(loaded, text, kinds)):
-        return crash
+    kinds = (
+        Exception if rows or source == "student" else NameError | AttributeError | RecursionError
+    )
+    if source != "guess" and (crash := _crash(loaded, text, kinds)):
+        return crash, None
     if not rows:
-        return (yield from judge_any_game(loaded, [text], Random(check.seed), EFFORT))
+        return (yield from judge_any_game(loaded, [text], Random(check.seed), EFFORT)), None
     verdict = rows.judged.verdict
     calls, effort = ([text], EFFORT) if verdict.obstacle else (rows.calls, EFFORT // 4)
     if calls and time.monotonic() < check.ends:
         other = yield from judge_any_game(loaded, calls, Random(check.seed), effort)
         if other.verdict.failure:
             other.verdict.call = text
-            return other
+            return other, None
         verdict.tried += other.verdict.tried
-    return rows.judged
+    return rows.judged, None
 
 
 def _crash(loaded: Loaded, text: str, kinds: Any) -> Judged | None:

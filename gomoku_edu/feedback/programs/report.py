@@ -200,7 +200,8 @@ def _culprit(verdict: Verdict, failure: Example, request: Request) -> list[list[
         ]
     name = "" if place.function.startswith("<") else f"`{place.function}`"
     title = ", ".join(filter(None, [name, verdict.line and f"line {place.line}"]))
-    no_line = "" if verdict.line else "No single line was found to be at fault."
+    no_line = "No single line was found to be at fault. The cause is in this function, or in one "
+    no_line = "" if verdict.line else no_line + "that it calls."
     rows = [
         [Part("", "title", f"Look at {title}"), Part("", "prose", f"{named} {no_line}".strip())]
     ]

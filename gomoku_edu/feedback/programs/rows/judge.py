@@ -30,6 +30,7 @@ Source = Literal["student", "game", "guess"]  # where an example call came from
 @dataclass
 class RowsResult:
     judged: Judged
+    exam: Exam
     calls: list[str]  # on positions where it only estimates, so that the solver could say little
 
 
@@ -57,7 +58,7 @@ def judge_rows(check: Check, text: str, source: Source) -> Generator[str, None, 
             judge_unreadable(exam, judged)
     roomy = [each for each in exam.asked if exam.game.empties(each.position) > exam.depth]
     calls = [each.text for each in roomy if not each.fault]
-    return RowsResult(judged, calls[:: 1 + len(calls) // 12])
+    return RowsResult(judged, exam, calls[:: 1 + len(calls) // 12])
 
 
 def _unlikeliness(sitting: Sitting) -> tuple[bool, bool, bool, float]:

@@ -9,6 +9,7 @@ from gomoku_edu.feedback.programs.loading.loaded import Loaded
 from gomoku_edu.feedback.programs.loading.source import read_program
 from gomoku_edu.feedback.programs.rows.judge import judge_rows
 from gomoku_edu.feedback.programs.rows.judging.effort import Check
+from gomoku_edu.feedback.programs.rows.narrowing import narrow_down
 
 slow = pytest.mark.slow
 
@@ -26,12 +27,16 @@ def mostly_slow(names, *quick):
     return [pytest.param(name, marks=[slow] * (name not in quick)) for name in names]
 
 
-def verdict(text, call=CALL):
-    judging = judge_rows(Brief(Loaded(read_program(text)), "0", float("inf")), call, "student")
+def finished(steps):
     with pytest.raises(StopIteration) as stop:
         while True:
-            next(judging)
-    return stop.value.value.judged.verdict
+            next(steps)
+    return stop.value.value
+
+
+def verdict(text, call=CALL):
+    check = Brief(Loaded(read_program(text)), "0", float("inf"))
+    return finished(judge_rows(check, call, "student")).judged.verdict
 
 
 def passes(found):
@@ -253,3 +258,14 @@ def test_from_a_whole_file_to_its_line(tmp_path):
 def test_what_follows_the_board_is_learnt_from_an_example_that_plays_its_moves():
     call = "b = new()\nfor r, c, m in [(0, 0, YOU), (1, 1, ME), (2, 1, YOU)]: b = put(b, r, c, m)"
     assert passes(verdict(written("object"), f"{call}\nchoose(b)"))
+
+
+@slow
+@pytest.mark.parametrize("slip", ["the minimum", "the root's record"])
+def test_with_no_edit_the_search_is_called_alone(slip):
+    *change, function = SLIPS[slip]
+    check = Brief(Loaded(read_program(written("string", TIC_TAC_TOE, *change))), "0", float("inf"))
+    result = finished(judge_rows(check, CALL, "student"))
+    finished(narrow_down(check, result.exam, found := result.judged.verdict))
+    assert found.function.function == function
+    assert bool(found.alone) == (function == "search")

@@ -47,7 +47,10 @@ class Followers:
         self.choices: dict[Path, list[Follower]] = {}
         self.unexplained: dict[Path, list[Any]] = {}  # with some values that each has had
         self._root = _position(table.stones(root), [])
-        played = ((each, self._moves_to(each)) for each in seen.nodes if each.state and each.ply)
+        # At the end of a game, a program may note the winner, and keep the turn.
+        deepest = max((each.ply for each in seen.nodes), default=0)
+        going = (each for each in seen.nodes if each.children or each.ply == deepest <= 2)
+        played = ((each, self._moves_to(each)) for each in going if each.state and each.ply)
         self._nodes = [(node, moves) for node, moves in played if moves]
         descent = [node for n, (node, _) in enumerate(self._nodes) if node.ply == n + 1][:4]
         for path in dict.fromkeys(p for node in descent for p in _changes(start, node.state)):

@@ -160,8 +160,7 @@ class _Run:
     def _search(self, seen: Seen, given: dict[str, Any], _: object) -> Left:
         found, above = self.found, self._node
         if len(found.searches) < 4 or not above:
-            plain = (name for name in given if is_atom(given[name]) or type(given[name]) is tuple)
-            seen.arguments = {name: hold(given[name], 2) for name in plain}
+            seen.arguments = {name: hold(value, 4) for name, value in given.items()}
             found.searches.append(seen)
         if above and above.board == seen.board:
             return _nothing

@@ -36,6 +36,6 @@ class Check:
     ends: float  # the time.monotonic() by which they should be done
 
     def effort(self, game: RowGame, share: float) -> Effort:
-        fuel, seconds = (1_600_000, 3.0) if game.size <= SMALL else (9_000_000, 9.0)
+        fuel, seconds = (1_400_000, 3.0) if game.size <= SMALL else (9_000_000, 9.0)
         left = max(self.ends - time.monotonic(), 1)
         return Effort(int(fuel * share), min(seconds * share, left / 2))

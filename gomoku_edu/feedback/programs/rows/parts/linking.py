@@ -1,6 +1,7 @@
 """A part is blamed only when the whole search is seen to go wrong on the same boards."""
 
 from collections.abc import Generator
+from dataclasses import replace
 
 from gomoku_edu.feedback.programs.questions import Judged
 from gomoku_edu.feedback.programs.rows.game import Position
@@ -25,8 +26,9 @@ def flaw_behind(sitting: Sitting, judged: Judged) -> Generator[str, None, Flaw |
 
 def _plays_on(exam: Exam, flaw: Flaw) -> bool:
     """Does the search go on from a won game that the part misses? Its move may still be right."""
-    missed = [each.position.stones for each in flaw.wrong if exam.game.won_line(each.position)]
-    driver, before = exam.driver, _leading_to(exam, flaw)[:12] if missed else []
+    won = [each for each in flaw.wrong if exam.game.won_line(each.position)]
+    missed = [each.position.stones for each in won]
+    driver, before = exam.driver, _leading_to(exam, replace(flaw, wrong=won))[:12]
     nodes = (node for each in before for node in driver.observe(exam.loaded, each, 200).nodes)
     return any(each.children and driver.table.stones(each.board or {}) in missed for each in nodes)
 

@@ -87,20 +87,24 @@ def parts_from(
             arguments[name] = lambda _, text=text: text  # type: ignore[misc]
         elif len(kinds) > 1 and len(moves) > 3 and (term := fit_term(driver.table, moves)):
             arguments[name] = lambda move, term=term: spell(term(*move), driver.call.names)  # type: ignore[misc]
-        elif len(kinds) <= 2 and all(
-            is_atom(part) or part is first for _, part in everything_in(first)
-        ):
+        elif len(kinds) <= 2 and all(_is_data(part) for _, part in everything_in(first)):
             arguments[name], sides[name] = str, kinds
         else:
             return
     owner = arguments.pop("self")((0, 0)) if "self" in arguments else _home(loaded, code)
-    callee = f"{owner}.{code.co_name}" if owner else code.co_qualname
+    home, _, name = code.co_qualname.rpartition(".")
+    name = f"_{home}{name}" if home and name.startswith("__") else name  # as Python renames it
+    callee = f"{owner}.{name}" if owner else code.co_qualname
     for n in range(max(map(len, sides.values()), default=1) * ("<" not in callee)):
         texts = {
             name: spell(kinds[n % len(kinds)], driver.call.names) for name, kinds in sides.items()
         }
         fixed: dict[str, Argument] = {name: lambda _, t=t: t for name, t in texts.items()}  # type: ignore[misc]
         yield Part(driver, code, callee, list((arguments | fixed).values()))
+
+
+def _is_data(value: Any) -> bool:
+    return is_atom(value) or (type(value) is Held and not (value.is_object or value.dtype))
 
 
 def _reference(driver: Driver, value: Any) -> str:

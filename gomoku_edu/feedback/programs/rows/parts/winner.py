@@ -155,7 +155,7 @@ def _meanings(answers: list[tuple[Board, str, Any]], summary: Summary) -> dict[i
         if is_told and not is_steady:
             return None
         meanings[side] = others[0][0] if is_told else quiet
-    is_one = times >= 0.55 * counts[OPEN].total() and len(counts[OPEN]) <= 3
+    is_one = times >= 0.45 * counts[OPEN].total() and len(counts[OPEN]) <= 3
     return meanings if is_one and len({*meanings.values()}) > 1 else None
 
 
