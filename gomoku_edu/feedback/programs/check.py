@@ -47,7 +47,7 @@ def check_program(
     call: one example of asking it for a move, as text, such as "best_move(board)".
     reference: the path of a right program with the same functions. It is never shown.
     seed: a whole number or text, which chooses the positions.
-    seconds: the processor time allowed for the whole check.
+    seconds: the time allowed for the whole check.
 
     >>> check_program("print('Hello')\\n").mistake
     'untested'

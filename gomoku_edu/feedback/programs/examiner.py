@@ -24,7 +24,7 @@ from gomoku_edu.feedback.programs.rows.judging.exam import Exam, frames_of
 from gomoku_edu.feedback.programs.rows.narrowing import narrow_down
 from gomoku_edu.feedback.programs.steps import show_steps
 from gomoku_edu.feedback.programs.verdict import Example, Untestable, Verdict
-from gomoku_edu.running.confinement import confine
+from gomoku_edu.running.confinement import confined
 
 FUEL = 60_000  # enough to tell which call of an example is the search
 JUDGING, MENDING, NARROWING = 0.45, 0.75, 0.9  # each is over when this much of the time is used
@@ -44,19 +44,15 @@ class Examiner:
         self, program: Program, call: str, seed: str, seconds: float
     ) -> Iterator[str | Verdict]:
         """Progress, and the verdict each time that more is known. The last one counts."""
-        news, told = _examine(program, call, seed, seconds), 0.0
-        while True:
-            confine()  # in a browser, it lasts for one answer
-            try:
-                item = next(news)
+        told = 0.0
+        try:
+            for item in confined(_examine(program, call, seed, seconds)):
                 if isinstance(item, Verdict) or time.monotonic() > told + PAUSE:
                     yield item
                     told = time.monotonic()
-            except StopIteration:
-                return
-            except Untestable as error:
-                hint = suggestion(program) if isinstance(error, _BadCall) else ""
-                yield Verdict(obstacle=error.sentence, line=error.where, call=call, suggested=hint)
+        except Untestable as error:
+            hint = suggestion(program) if isinstance(error, _BadCall) else ""
+            yield Verdict(obstacle=error.sentence, line=error.where, call=call, suggested=hint)
 
 
 def _examine(program: Program, call: str, seed: str, seconds: float) -> Iterator[str | Verdict]:
