@@ -20,7 +20,7 @@ from gomoku_edu.feedback.programs.loading.source import Program
 from gomoku_edu.feedback.programs.questions import Judged
 from gomoku_edu.feedback.programs.rows.judge import Source, judge_rows
 from gomoku_edu.feedback.programs.rows.judging.effort import Check
-from gomoku_edu.feedback.programs.rows.judging.exam import Exam, frames_of
+from gomoku_edu.feedback.programs.rows.judging.exam import RowExam, frames_of
 from gomoku_edu.feedback.programs.rows.narrowing import narrow_down
 from gomoku_edu.feedback.programs.steps import show_steps
 from gomoku_edu.feedback.programs.verdict import Example, Untestable, Verdict
@@ -32,7 +32,7 @@ EFFORT = 6_000_000  # for the rules of minimax
 PAUSE = 0.3  # seconds between words of progress: in a browser, each answer is costly
 MOST_CALLS = 3  # of those that were found, are tried
 
-Finding = tuple[Judged, Exam | None]  # with the exam, if that is what it failed
+Finding = tuple[Judged, RowExam | None]  # with the exam, if that is what it failed
 
 
 class _BadCall(Untestable):

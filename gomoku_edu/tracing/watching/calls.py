@@ -11,7 +11,7 @@ from gomoku_edu.tracing.watching import frames
 Left = Callable[[Any], None]  # it is given what the call returned, or None if it raised
 
 
-class Entry(NamedTuple):
+class CallEntry(NamedTuple):
     """A call that is just starting. It is of no use afterwards."""
 
     code: CodeType
@@ -25,7 +25,7 @@ class Entry(NamedTuple):
 
 
 @contextmanager
-def following_calls(files: Container[str], entered: Callable[[Entry], Left]) -> Iterator[None]:
+def following_calls(files: Container[str], entered: Callable[[CallEntry], Left]) -> Iterator[None]:
     """Generators, lambdas and comprehensions are left out."""
 
     def on_call(frame: FrameType, event: str, _: Any) -> Any:
@@ -34,7 +34,7 @@ def following_calls(files: Container[str], entered: Callable[[Entry], Left]) -> 
             return None
         if code.co_name.startswith("<"):
             return None
-        left, frame.f_trace_lines = entered(Entry(code, frame)), False
+        left, frame.f_trace_lines = entered(CallEntry(code, frame)), False
         return lambda _, event, result: left(result) if event == "return" else None
 
     before = sys.gettrace()

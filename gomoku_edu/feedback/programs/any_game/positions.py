@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 from gomoku_edu.feedback.programs.any_game.unpruned import Pruning
 from gomoku_edu.feedback.programs.any_game.watched import WatchedCall
 from gomoku_edu.feedback.programs.loading.loaded import Answer, Loaded
-from gomoku_edu.feedback.programs.rows.driving.call import ARGUMENT, Call
+from gomoku_edu.feedback.programs.rows.driving.call import ARGUMENT, OwnCall
 from gomoku_edu.feedback.programs.rows.driving.values import (
     MISSING,
     Attr,
@@ -28,7 +28,7 @@ from gomoku_edu.feedback.programs.rows.driving.values import (
     spell,
 )
 from gomoku_edu.tracing.inference.nodes import CallNode
-from gomoku_edu.tracing.watching.calls import Entry, Left, following_calls
+from gomoku_edu.tracing.watching.calls import CallEntry, Left, following_calls
 from gomoku_edu.tracing.watching.frames import is_raising
 
 _DEPTH = re.compile(r".*(depth|prof|tiefe).*|(.*_)?(d|ply|plies)", re.IGNORECASE)
@@ -73,7 +73,7 @@ class Walk:
     def __init__(
         self, loaded: Loaded, text: str, seen: WatchedCall, pruning: Pruning, random: Random
     ) -> None:
-        self._loaded, self._call, self._random = loaded, Call(loaded, text), random
+        self._loaded, self._call, self._random = loaded, OwnCall(loaded, text), random
         self.example = Start(self._call.text({}))
         for kind, name in self._call.names.items():
             if not (is_dataclass(kind) or issubclass(kind, Enum | Collection)):
@@ -124,7 +124,7 @@ class Walk:
         following = partial(following_calls, self._files, partial(self._entered, is_wanted))
         return self._loaded.run(start.text, fuel, around=following)
 
-    def _entered(self, is_wanted: Callable[[int], bool], entry: Entry) -> Left:
+    def _entered(self, is_wanted: Callable[[int], bool], entry: CallEntry) -> Left:
         if entry.code not in self._choosers:
             return lambda _: None
         self._calls += 1

@@ -12,7 +12,7 @@ from typing import Any
 from gomoku_edu.feedback.programs.loading.searches import Function
 from gomoku_edu.feedback.programs.reference.key import Reading, perform
 from gomoku_edu.feedback.programs.reference.values import Fields, plain
-from gomoku_edu.feedback.programs.reference.watching import Call, Watched
+from gomoku_edu.feedback.programs.reference.watching import ReferenceCall, WatchedReference
 
 NUDGE = 1e-11  # enough to break a tie, and too little for `plain` to see
 ODD_SCORE = 0.4321
@@ -22,13 +22,13 @@ class Root:
     """The root of one choice. Its children are its calls of a search, or else of `scorer`."""
 
     def __init__(
-        self, watched: Watched, fields: Fields, text: str, scorer: Function | None = None
+        self, watched: WatchedReference, fields: Fields, text: str, scorer: Function | None = None
     ) -> None:
         self.watched, self.fields, self.text, self.scorer = watched, fields, text, scorer
         self.reading: Reading = "all"
         self.level, self.blank, self.gives_value = 0, watched.blanks[0], False
 
-    def children(self, describe: Callable[[Call], Any], fuel: int) -> list[Any]:
+    def children(self, describe: Callable[[ReferenceCall], Any], fuel: int) -> list[Any]:
         """A wrapper that makes a single call only hands the position on."""
         for self.level in range(4):
             found = {blank: self._listed(describe, blank, fuel) for blank in self.watched.blanks}
@@ -69,20 +69,20 @@ class Root:
                     return frozenset(tied)
         return frozenset()
 
-    def _listed(self, describe: Callable[[Call], Any], blank: Any, fuel: int) -> list[Any]:
+    def _listed(self, describe: Callable[[ReferenceCall], Any], blank: Any, fuel: int) -> list[Any]:
         found: list[Any] = []
 
-        def note(call: Call) -> Any:
+        def note(call: ReferenceCall) -> Any:
             found.append(describe(call))
             return blank
 
         self._run(note, fuel)
         return found
 
-    def _run(self, score_of: Callable[[Call], Any], fuel: int) -> Any:
-        level, met = 0, list[Call]()
+    def _run(self, score_of: Callable[[ReferenceCall], Any], fuel: int) -> Any:
+        level, met = 0, list[ReferenceCall]()
 
-        def hook(call: Call) -> Any:
+        def hook(call: ReferenceCall) -> Any:
             nonlocal level
             if not (call.function is self.scorer if self.scorer else call.function.is_search):
                 return call.run()

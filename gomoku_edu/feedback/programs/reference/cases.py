@@ -18,14 +18,14 @@ from gomoku_edu.feedback.programs.reference.best_moves import Root
 from gomoku_edu.feedback.programs.reference.games import (
     Argument,
     Games,
-    Scene,
+    MetPosition,
     fingerprint,
     question,
 )
 from gomoku_edu.feedback.programs.reference.interface import only_shows, reached, required
-from gomoku_edu.feedback.programs.reference.key import Case, Outcome, Reading, perform, read
+from gomoku_edu.feedback.programs.reference.key import KeyCase, Outcome, Reading, perform, read
 from gomoku_edu.feedback.programs.reference.values import plain, shown
-from gomoku_edu.feedback.programs.reference.watching import Watched, run_inside
+from gomoku_edu.feedback.programs.reference.watching import WatchedReference, run_inside
 from gomoku_edu.feedback.programs.verdict import Untestable
 
 T = TypeVar("T")
@@ -45,15 +45,15 @@ def fault(error: Exception, program: Program, text: str) -> Untestable:
     return Untestable(said + f" The call was:\n{text}" * bool(text))
 
 
-class Trial(NamedTuple):
+class DraftCase(NamedTuple):
     text: str
-    scene: Scene
+    scene: MetPosition
     is_real: bool  # did the reference make this call itself?
     arguments: list[Argument]
 
 
 class Run(NamedTuple):
-    trial: Trial
+    trial: DraftCase
     outcome: Outcome
     answer: Any  # as plain data
     cost: int
@@ -64,14 +64,16 @@ class Run(NamedTuple):
 
 
 class Cases:
-    def __init__(self, loaded: Loaded, watched: Watched, games: Games, random: Random) -> None:
+    def __init__(
+        self, loaded: Loaded, watched: WatchedReference, games: Games, random: Random
+    ) -> None:
         self.loaded, self.watched, self.random = loaded, watched, random
         self.fields, self.fewest = games.writer.fields, min(5, len(games.scenes))
         self.positions = {part for it in games.scenes for child in it.children for part in child}
 
     def of(
-        self, function: Function, trials: Iterator[Trial], searches: bool
-    ) -> tuple[list[Case], str]:
+        self, function: Function, trials: Iterator[DraftCase], searches: bool
+    ) -> tuple[list[KeyCase], str]:
         """Its cases; or, if it should have had some, why there are none."""
         unique = _without_repeats(trials)
         if searches:
@@ -95,20 +97,20 @@ class Cases:
         names = self.loaded.namespace
         return run_inside(self.loaded, lambda: perform(text, names, self.fields), fuel)
 
-    def _try(self, trial: Trial) -> Run | None:
+    def _try(self, trial: DraftCase) -> Run | None:
         answer = self._run(trial.text, FUEL)
         return None if answer.error or answer.used_luck else self._kept(trial, answer)
 
-    def _kept(self, trial: Trial, answer: Answer) -> Run:
+    def _kept(self, trial: DraftCase, answer: Answer) -> Run:
         return Run(
             trial, answer.returned, plain(answer.returned.returned, self.fields), answer.cost
         )
 
-    def _case(self, run: Run, reading: Reading) -> Case:
+    def _case(self, run: Run, reading: Reading) -> KeyCase:
         returned, variables, before, after = run.outcome
         right = frozenset([read(reading, returned, self.fields, self.watched.slot)])
         said = shown(self.watched.score(returned) if reading == "score" else returned, self.fields)
-        case = Case(run.trial.text, reading, right, said)
+        case = KeyCase(run.trial.text, reading, right, said)
         if before == after:
             return case
         said = ", ".join(shown(it, self.fields) for it in variables.values())
@@ -134,18 +136,20 @@ class Cases:
             reading if any(it.answer != run.answer and not it.is_over for it in runs) else "if any"
         )
 
-    def _illegal(self, function: Function, runs: list[Run]) -> list[Case]:
+    def _illegal(self, function: Function, runs: list[Run]) -> list[KeyCase]:
         """An error is asked for only if the docstring, which the student has, speaks of one."""
-        cases: list[Case] = []
+        cases: list[KeyCase] = []
         if re.search(r"\brais|exception|error", ast.get_docstring(function.node) or "", re.I):
             for run in sorted(runs[:200], key=lambda it: it.trial.scene.ply):
                 mixed = run.trial.arguments[:1] + self.random.choice(runs).trial.arguments[1:]
                 error = self._run(text := question(function, mixed), FUEL).error
                 if isinstance(error, Exception) and not run.is_over:
-                    cases.append(Case(text, "error", frozenset(), "", may_change=True))
+                    cases.append(KeyCase(text, "error", frozenset(), "", may_change=True))
         return cases[:20]
 
-    def _with_ties(self, function: Function, runs: list[Run], cases: list[Case]) -> list[Case]:
+    def _with_ties(
+        self, function: Function, runs: list[Run], cases: list[KeyCase]
+    ) -> list[KeyCase]:
         """A function that no search calls may choose a move by another's scores, with no search."""
         helpers = [it for it in reached(self.loaded.program, function) if it.name in function.calls]
         for helper in [] if any(it.trial.is_real for it in runs) else helpers:
@@ -159,9 +163,9 @@ class Cases:
                 return tied
         return cases
 
-    def _of_search(self, function: Function, trials: Iterator[Trial]) -> list[Case]:
-        found: list[tuple[int, Case]] = []
-        too_large: list[Trial] = []
+    def _of_search(self, function: Function, trials: Iterator[DraftCase]) -> list[KeyCase]:
+        found: list[tuple[int, KeyCase]] = []
+        too_large: list[DraftCase] = []
         for most, fuel, enough in ROUNDS:
             waiting, too_large, choices = too_large, [], 0
             for trial in _one_after_another(waiting, trials):
@@ -181,7 +185,7 @@ class Cases:
             too_large.sort(key=lambda it: -it.scene.ply)
         return [case for _, case in sorted(found, key=lambda pair: pair[0])]
 
-    def _search_case(self, function: Function, run: Run, fuel: int) -> Case | None:
+    def _search_case(self, function: Function, run: Run, fuel: int) -> KeyCase | None:
         root = Root(self.watched, self.fields, run.trial.text)
         if run.answer is None and run.outcome.before != run.outcome.after:  # it makes its move
             root.reading, run = "effect", run._replace(answer=run.outcome.after)
@@ -208,7 +212,7 @@ def _is_number(value: Any, *also: type) -> bool:
     return isinstance(value, Real) and (bool in also or not isinstance(value, bool))
 
 
-def _without_repeats(trials: Iterator[Trial]) -> Iterator[Trial]:
+def _without_repeats(trials: Iterator[DraftCase]) -> Iterator[DraftCase]:
     seen = set()
     for trial in trials:
         if trial.text not in seen:
@@ -216,7 +220,9 @@ def _without_repeats(trials: Iterator[Trial]) -> Iterator[Trial]:
             yield trial
 
 
-def _one_after_another(waiting: list[Trial], trials: Iterator[Trial]) -> Iterator[Trial]:
+def _one_after_another(
+    waiting: list[DraftCase], trials: Iterator[DraftCase]
+) -> Iterator[DraftCase]:
     return (it for pair in zip_longest(waiting, trials) for it in pair if it)
 
 

@@ -16,12 +16,12 @@ from gomoku_edu.feedback.programs.reference.interface import parameters, require
 from gomoku_edu.feedback.programs.reference.values import (
     IT,
     Unwritable,
-    Writer,
+    ValueWriter,
     literal,
     making,
     plain,
 )
-from gomoku_edu.feedback.programs.reference.watching import Call, Watched, set_up
+from gomoku_edu.feedback.programs.reference.watching import ReferenceCall, WatchedReference, set_up
 from gomoku_edu.tracing.watching.restoring import SavedState
 
 DEPTH = re.compile(r"depth|^pl(y|ies)|level|limit|horizon|ahead|^d$|^prof|tiefe", re.IGNORECASE)
@@ -29,7 +29,7 @@ LONGEST = 90  # plies in a game
 VARIABLE = "test_"  # how the variables in a question begin
 Body = Callable[[], Any]  # a search at one position, which can be run again
 Depths = list[dict[str, Any]]  # the arguments with which calls further up had depth to spare
-Onwards = dict[int, Callable[[Call], None]]  # what to do at a child, by its number
+Onwards = dict[int, Callable[[ReferenceCall], None]]  # what to do at a child, by its number
 
 
 class Argument(NamedTuple):
@@ -39,7 +39,7 @@ class Argument(NamedTuple):
 
 
 @dataclass
-class Scene:
+class MetPosition:
     """One position, as the reference's search met it."""
 
     ply: int
@@ -89,14 +89,14 @@ class _GameOver(BaseException):
 
 
 class Games:
-    def __init__(self, watched: Watched, asked: list[Function], random: Random) -> None:
-        self.watched, self.asked, self.random, self.writer = watched, asked, random, Writer()
-        self.scenes: list[Scene] = []
+    def __init__(self, watched: WatchedReference, asked: list[Function], random: Random) -> None:
+        self.watched, self.asked, self.random, self.writer = watched, asked, random, ValueWriter()
+        self.scenes: list[MetPosition] = []
         # A few values of each parameter: by its name, and by its function and name.
         self.values: dict[Any, dict[str, Argument]] = defaultdict(dict)
         self.fault: Exception | None = None  # the reference's own, with nothing pretended
-        self._scene: Scene | None = None  # where calls are being noted
-        self._on_child: Callable[[Call], Any] = Call.run
+        self._scene: MetPosition | None = None  # where calls are being noted
+        self._on_child: Callable[[ReferenceCall], Any] = ReferenceCall.run
         self._defaults: dict[Function, dict[str, Any]] = {}
         self.is_short = False
         self._looked_at: set[frozenset[int]] = set()
@@ -111,7 +111,7 @@ class Games:
 
         return self.watched.run(game, self._hook, fuel).cost
 
-    def position(self, call: Call) -> frozenset[int]:
+    def position(self, call: ReferenceCall) -> frozenset[int]:
         """What tells one child from another, whichever function is given it."""
         values = [it for it in call.arguments.values() if not isinstance(it, int | float | None)]
         values = [it for it in values if not isinstance(it, dict) or it is values[0]]  # no tables
@@ -119,11 +119,13 @@ class Games:
             return frozenset(fingerprint(plain(it, self.writer.fields)) for it in values)
         return frozenset()
 
-    def _visit(self, call: Call | None, body: Body, ply: int, depths: Depths, go_on: bool) -> None:
+    def _visit(
+        self, call: ReferenceCall | None, body: Body, ply: int, depths: Depths, go_on: bool
+    ) -> None:
         """Note what happens here, and try each child in turn until one has children too."""
         roots = self.watched.loaded.namespace, call and [call.code, *call.arguments.values()]
         put_back = SavedState(*roots).restore if self._remembers or not call else bool
-        scene = Scene(ply, (call and self._written(call)) or [])
+        scene = MetPosition(ply, (call and self._written(call)) or [])
         blank = self._expand(call, body, scene, put_back)
         if call and depths and not scene.children:  # it may only have run out of depth
             call = call.changed(self.random.choice(depths))
@@ -134,7 +136,7 @@ class Games:
         if not (go_on and scene.children):
             return
 
-        def visit(child: Call, go_on: bool = True) -> None:
+        def visit(child: ReferenceCall, go_on: bool = True) -> None:
             self._visit(child, child.run, ply + 1, depths, go_on)
 
         if self.is_short:  # then there is time to look at most positions, and early wins are few
@@ -151,14 +153,16 @@ class Games:
                 break
         raise _GameOver
 
-    def _keep(self, scene: Scene, call: Call | None) -> None:
+    def _keep(self, scene: MetPosition, call: ReferenceCall | None) -> None:
         self.scenes.append(scene)
         for function, arguments in [*scene.calls, (call and call.function, scene.own)]:
             for it in arguments:
                 for known in self.values[it.name], self.values[function, it.name]:
                     known.update({it.text: it} if len(known) < 3 else {})
 
-    def _expand(self, call: Call | None, body: Body, scene: Scene, put_back: Body) -> Any:
+    def _expand(
+        self, call: ReferenceCall | None, body: Body, scene: MetPosition, put_back: Body
+    ) -> Any:
         """Find the children, and the score that the search must be told for it to try them all."""
         if call and call.function in self.asked and (arguments := self._written(call)):
             scene.calls.append((call.function, arguments))
@@ -170,9 +174,9 @@ class Games:
         return blank
 
     def _children(self, body: Body, blank: Any, put_back: Body, onwards: Onwards) -> list[Any]:
-        calls, positions = list[Call](), list[Any]()
+        calls, positions = list[ReferenceCall](), list[Any]()
 
-        def on_child(child: Call) -> Any:
+        def on_child(child: ReferenceCall) -> Any:
             calls.append(child)
             positions.append(self.position(child) if self._scene else frozenset())
             if go_on := onwards.get(len(calls) - 1):
@@ -190,7 +194,7 @@ class Games:
         put_back()
         return positions
 
-    def _hook(self, call: Call) -> Any:
+    def _hook(self, call: ReferenceCall) -> Any:
         function, first = call.function, next(iter(call.args), None)
         if function.is_search:
             return self._on_child(call)
@@ -220,7 +224,7 @@ class Games:
                 self.writer.note(result, f"{made.text}\n{IT} = {step}")
         return result
 
-    def _written(self, call: Call) -> list[Argument] | None:
+    def _written(self, call: ReferenceCall) -> list[Argument] | None:
         """Without what may be left out: a default value, or a table of the search's own."""
         if call.function not in self._defaults:
             known = signature(call.code).parameters.values()

@@ -18,7 +18,14 @@ from gomoku_edu.feedback.programs.loading.searches import Function, functions_of
 from gomoku_edu.feedback.programs.loading.source import Program
 from gomoku_edu.feedback.programs.questions import Judged
 from gomoku_edu.feedback.programs.reference.interface import reached
-from gomoku_edu.feedback.programs.reference.key import Case, Key, Outcome, Task, perform, read
+from gomoku_edu.feedback.programs.reference.key import (
+    AskedFunction,
+    Key,
+    KeyCase,
+    Outcome,
+    perform,
+    read,
+)
 from gomoku_edu.feedback.programs.reference.lending import lend, member_of
 from gomoku_edu.feedback.programs.reference.telling import Slip, example, position_in, slip_in
 from gomoku_edu.feedback.programs.reference.values import Unwritable
@@ -36,11 +43,11 @@ News = Iterator[tuple[str, str | Verdict]]
 
 
 @dataclass(eq=False)
-class Asked:
+class CaseQuestion:
     """A case, as a Question for the search for the line."""
 
     judge: "Judge"
-    case: Case
+    case: KeyCase
     lent: list[str]  # the reference's functions that stand in for the student's
     cost: int = 0
 
@@ -115,7 +122,7 @@ class Judge:
         code = getattr(unwrap(inner(self.own[name])), "__code__", None)
         return code and functions_of(self.loaded.program).of(code)
 
-    def _judge(self, task: Task) -> Judged:
+    def _judge(self, task: AskedFunction) -> Judged:
         function, program = self._function(task.name), self.loaded.program
         file, line = (function.file, function.node.lineno) if function else (program.file, 0)
         place = CodeLine(file, line, task.name.rpartition(".")[2])
@@ -133,7 +140,7 @@ class Judge:
             return Judged(Verdict(not_tested=[f"You need not have {wanted}, which is a helper."]))
         return Judged(Verdict(Example(slip.words), mistake=slip.mistake, function=place))
 
-    def _ways(self, task: Task) -> list[list[str]]:
+    def _ways(self, task: AskedFunction) -> list[list[str]]:
         """Whose other functions to use: the student's, their right ones, or the reference's."""
         program, own, lent, doubted = self.loaded.program, self._function(task.name), [], []
         for other in self.key.tasks:
@@ -148,17 +155,17 @@ class Judge:
         ways = [doubted, [], lent] if task.uses.intersection(doubted) else [[], doubted, lent]
         return [way for number, way in enumerate(ways) if way not in ways[:number]]
 
-    def _ask(self, task: Task, ways: list[list[str]]) -> Judged:
+    def _ask(self, task: AskedFunction, ways: list[list[str]]) -> Judged:
         judged, spent, uncallable, lent = Judged(Verdict()), 0, 0, max(ways, key=len)
         for case in task.cases:
             count = len(judged.right) + len(judged.wrong)
             is_spent = spent > (ENOUGH if count >= FEWEST or judged.wrong else ENDLESS)
             if is_spent or len(judged.wrong) >= MOST_WRONG:
-                judged.fresh.append(Asked(self, case, lent, spent // max(count, 1)))
+                judged.fresh.append(CaseQuestion(self, case, lent, spent // max(count, 1)))
                 continue
             tries = {}
             for way in ways:
-                question = Asked(self, case, way)
+                question = CaseQuestion(self, case, way)
                 answer, slip = tries[len(way)] = question.answer(self.loaded, ENDLESS)
                 question.cost = answer.cost
                 if slip is None:
@@ -172,7 +179,7 @@ class Judge:
                 uncallable += 1
             elif slip:
                 mixed, slip = tries[len(lent)]
-                question = Asked(self, case, lent, mixed.cost)
+                question = CaseQuestion(self, case, lent, mixed.cost)
                 alone = tries[0][1] == slip  # or else what was printed may be the reference's
                 answer = tries[0][0] if alone else replace(mixed, printed="")
                 self._note(judged, task, question, answer, slip, alone)
@@ -181,7 +188,7 @@ class Judge:
             return Judged(Verdict(mistake="signature"))
         return _concluded(judged, task)
 
-    def _may_be_anothers(self, answer: Answer, task: Task) -> bool:
+    def _may_be_anothers(self, answer: Answer, task: AskedFunction) -> bool:
         """An endless loop is dear to run again, so that is done only if it could help."""
         stack = traceback.walk_tb(getattr(answer.error, "__traceback__", None))
         running = {frame.f_code.co_name for frame, _ in stack}
@@ -190,7 +197,13 @@ class Judge:
         return bool(unjudged) or any(not it.tried for it in self.verdicts.values())
 
     def _note(
-        self, judged: Judged, task: Task, question: Asked, answer: Answer, slip: Any, alone: bool
+        self,
+        judged: Judged,
+        task: AskedFunction,
+        question: CaseQuestion,
+        answer: Answer,
+        slip: Any,
+        alone: bool,
     ) -> None:
         verdict, case, fields = judged.verdict, question.case, self.key.fields
         if answer.obstacle or isinstance(answer.error, Unwritable):
@@ -205,7 +218,7 @@ class Judge:
             verdict.mistake = slip.mistake
 
 
-def _concluded(judged: Judged, task: Task) -> Judged:
+def _concluded(judged: Judged, task: AskedFunction) -> Judged:
     verdict, count = judged.verdict, len(judged.right)
     if not verdict.failure and count < min(FEWEST, len(task.cases)):
         if not verdict.obstacle:

@@ -17,7 +17,7 @@ Reading = Literal[
 
 
 @dataclass(frozen=True)
-class Case:
+class KeyCase:
     text: str
     reading: Reading
     right: frozenset[Any]  # each as `read` gives it
@@ -29,7 +29,7 @@ class Case:
 
 
 @dataclass
-class Task:
+class AskedFunction:
     """One function that is asked for. Its smallest cases come first."""
 
     name: str  # a method's is "Class.method"
@@ -37,7 +37,7 @@ class Task:
     uses: set[str]  # the functions that the reference's own calls, directly or not
     is_search: bool
     is_optional: bool  # a right program may do without it
-    cases: list[Case] = field(default_factory=list)
+    cases: list[KeyCase] = field(default_factory=list)
 
 
 @dataclass
@@ -45,7 +45,7 @@ class Key:
     """Plain data. It is never shown: `program` is the reference itself."""
 
     program: Program
-    tasks: list[Task]
+    tasks: list[AskedFunction]
     fields: Fields
     slot: Any  # of the score, in what a search returns
     unasked: dict[str, str]  # public functions that have no cases, each with the reason

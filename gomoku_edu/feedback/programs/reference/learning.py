@@ -13,12 +13,18 @@ from gomoku_edu.feedback.programs.loading.searches import Function
 from gomoku_edu.feedback.programs.loading.source import Program
 from gomoku_edu.feedback.programs.reference import interface
 from gomoku_edu.feedback.programs.reference.best_moves import Root
-from gomoku_edu.feedback.programs.reference.cases import Cases, Trial, fault, in_turn
-from gomoku_edu.feedback.programs.reference.games import DEPTH, Argument, Games, Scene, question
+from gomoku_edu.feedback.programs.reference.cases import Cases, DraftCase, fault, in_turn
+from gomoku_edu.feedback.programs.reference.games import (
+    DEPTH,
+    Argument,
+    Games,
+    MetPosition,
+    question,
+)
 from gomoku_edu.feedback.programs.reference.interface import label, parameters, required
-from gomoku_edu.feedback.programs.reference.key import Key, Task
+from gomoku_edu.feedback.programs.reference.key import AskedFunction, Key
 from gomoku_edu.feedback.programs.reference.values import IT
-from gomoku_edu.feedback.programs.reference.watching import Watched
+from gomoku_edu.feedback.programs.reference.watching import WatchedReference
 from gomoku_edu.feedback.programs.verdict import Untestable
 from gomoku_edu.running.confinement import confined
 
@@ -43,7 +49,7 @@ class Learner:
 
     def _learn(self, call: str) -> Iterator[str | Key]:
         program, self.asked = self.program, interface.asked_for(self.program)
-        self.loaded, self.watched = Loaded(program), Watched(program)
+        self.loaded, self.watched = Loaded(program), WatchedReference(program)
         self.games = Games(self.watched, self.asked, self.random)
         yield from self._play(self._starts(call))
         cases = Cases(self.loaded, self.watched, self.games, self.random)
@@ -52,7 +58,7 @@ class Learner:
             yield f"Learning the reference's {label(function)}"
             others = [it for it in self.asked if function in interface.reached(program, it)]
             is_inner = function.is_search and others != [function]
-            task = Task(
+            task = AskedFunction(
                 label(function),
                 parameters(function),
                 set(map(label, interface.reached(program, function))),
@@ -115,7 +121,7 @@ class Learner:
             if number % 20 == 0:
                 yield "Playing games with the reference"
 
-    def _trials(self, function: Function) -> Iterator[Trial]:
+    def _trials(self, function: Function) -> Iterator[DraftCase]:
         """Its real calls; and made-up ones, in each kind of position that has no real call."""
         scenes = self.random.sample(self.games.scenes, len(self.games.scenes))
         # A rare line ends a loop at a rare place, so games that are over differ in their cost.
@@ -126,7 +132,7 @@ class Learner:
             calls = [arguments for called, arguments in scene.calls if called is function]
             for arguments in self.random.sample(calls, min(len(calls), 3)):
                 covered |= {not scene.children} if scene.own or function.is_search else set()
-                yield Trial(question(function, arguments), scene, True, arguments)
+                yield DraftCase(question(function, arguments), scene, True, arguments)
             if function.is_search and required(function) != parameters(function):
                 yield from self._made_up(function, [scene])  # as a root, with its defaults
         if len(required(function)) == 1 or not covered:
@@ -134,7 +140,7 @@ class Learner:
                 function, [s for s in scenes if (not s.children) not in covered]
             )
 
-    def _made_up(self, function: Function, scenes: list[Scene]) -> Iterator[Trial]:
+    def _made_up(self, function: Function, scenes: list[MetPosition]) -> Iterator[DraftCase]:
         """A search counts only if it then has the scene's children: it is the same side's turn."""
         for scene in scenes:
             choices = [self._choices(function, name, scene) for name in required(function)]
@@ -148,10 +154,10 @@ class Learner:
                         is_blind or not _alike(children, scene.children)
                     ):
                         continue
-                yield Trial(text, scene, False, list(arguments))
+                yield DraftCase(text, scene, False, list(arguments))
                 break
 
-    def _choices(self, function: Function, name: str, scene: Scene) -> list[Argument]:
+    def _choices(self, function: Function, name: str, scene: MetPosition) -> list[Argument]:
         here = scene.own + [it for _, arguments in scene.calls for it in arguments]
         ever = self.games.values.get(name, {})
         model = next(iter(self.games.values.get((function, name), ever).values()), None)

@@ -10,7 +10,7 @@ from gomoku_edu.feedback.checks.cases import CodeLine
 from gomoku_edu.feedback.programs.loading.fuel import OutOfFuel
 from gomoku_edu.feedback.programs.loading.loaded import CALL, Answer, Loaded
 from gomoku_edu.feedback.programs.loading.source import Program
-from gomoku_edu.feedback.programs.reference.key import Case, Key, perform
+from gomoku_edu.feedback.programs.reference.key import Key, KeyCase, perform
 from gomoku_edu.feedback.programs.reference.values import Fields, Unwritable, literal, plain, shown
 from gomoku_edu.feedback.programs.reference.watching import run_inside
 from gomoku_edu.feedback.programs.verdict import Diagram, Example
@@ -29,7 +29,7 @@ class Slip(NamedTuple):
     words: str  # what the function does
 
 
-def slip_in(answer: Answer, case: Case, key: Key) -> Slip | None:
+def slip_in(answer: Answer, case: KeyCase, key: Key) -> Slip | None:
     if error := answer.error:
         is_allowed = case.reading in ("error", "if any") and isinstance(error, Exception)
         return None if is_allowed and not answer.obstacle else _crash(error, key)
@@ -67,7 +67,9 @@ def _crash(error: BaseException, key: Key) -> Slip:
     return Slip("exception", f"stops with {type(error).__name__}: {error!s:.200}".rstrip(".: "))
 
 
-def example(sentence: str, case: Case, answer: Answer, position: Any, program: Program) -> Example:
+def example(
+    sentence: str, case: KeyCase, answer: Answer, position: Any, program: Program
+) -> Example:
     """Only the student's own lines are named."""
     stack = traceback.extract_tb(answer.error.__traceback__) if answer.error else []
     own = [CodeLine(it.filename, it.lineno or 0, it.name) for it in stack]
@@ -76,7 +78,7 @@ def example(sentence: str, case: Case, answer: Answer, position: Any, program: P
     return Example(sentence, case.text, diagrams, position, frames, answer.printed)
 
 
-def position_in(reference: Loaded, case: Case, fields: Fields) -> Any:
+def position_in(reference: Loaded, case: KeyCase, fields: Fields) -> Any:
     """The question's first variable, in Python's own types."""
     names, setting_up = reference.namespace, case.text.rpartition("\n")[0] + "\nNone"
     outcome = run_inside(reference, lambda: perform(setting_up, names, fields), 10**6).returned
@@ -87,7 +89,7 @@ def position_in(reference: Loaded, case: Case, fields: Fields) -> Any:
     return None
 
 
-def _diagram(position: Any, case: Case, answer: Answer) -> Diagram | None:
+def _diagram(position: Any, case: KeyCase, answer: Answer) -> Diagram | None:
     """Of a grid of two players' marks, if the position is one or holds one."""
     for rows in [position, *position] if isinstance(position, list | tuple) else [position]:
         if not isinstance(rows, list | tuple | str) or len(rows) < 3:

@@ -119,7 +119,7 @@ def making(kind: type, arguments: list[str]) -> str:
     return f"{home}{IT} = {kind.__name__}({', '.join(arguments)})"
 
 
-class Writer:
+class ValueWriter:
     """It makes an object by the calls that made it, so that a student's class may differ inside."""
 
     def __init__(self) -> None:

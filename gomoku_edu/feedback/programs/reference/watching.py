@@ -60,7 +60,7 @@ def rewrapped(member: Any, function: Any) -> Any:
     return type(member)(function) if inner(member) is not member else function
 
 
-class Call(NamedTuple):
+class ReferenceCall(NamedTuple):
     function: Function
     code: Callable[..., Any]
     args: tuple[Any, ...]
@@ -73,12 +73,12 @@ class Call(NamedTuple):
     def run(self) -> Any:
         return self.code(*self.args, **self.named)
 
-    def changed(self, changes: dict[str, Any]) -> "Call":
+    def changed(self, changes: dict[str, Any]) -> "ReferenceCall":
         values = list((self.arguments | changes).values())
         named = {name: changes.get(name, value) for name, value in self.named.items()}
         return self._replace(args=(*values[: len(self.args)],), named=named) if changes else self
 
-    def with_window_of(self, first: "Call") -> "Call":
+    def with_window_of(self, first: "ReferenceCall") -> "ReferenceCall":
         """Telling the parent "not a number" may have spoilt α or β, but not the first child's."""
         spoilt = [name for name, it in self.arguments.items() if isinstance(it, float) and it != it]
         return self.changed({name: first.arguments.get(name) for name in spoilt})
@@ -91,19 +91,21 @@ def parts(result: Any) -> dict[Any, Any]:
     return dict(result if isinstance(result, dict) else getattr(result, "__dict__", {None: result}))
 
 
-class Watched:
+class WatchedReference:
     """A copy of the reference in which every call goes through `hook`."""
 
     def __init__(self, program: Program) -> None:
         self.functions = list(functions_of(program).values())
         self.loaded = Loaded(program, dict(self._with_nested_searches_watched(program)))
-        self.hook: Callable[[Call], Any] = Call.run
+        self.hook: Callable[[ReferenceCall], Any] = ReferenceCall.run
         self.sample: Any = 0  # something that its search returned
         self.slot: Any = None  # where the score is in that
         self.blanks: list[Any] = [math.nan]  # scores of which one makes it try every move
         self._stand_ins = [each for it in self.functions for each in self._stand_in(it)]
 
-    def run(self, work: Callable[[], Any], hook: Callable[[Call], Any], fuel: int) -> Answer:
+    def run(
+        self, work: Callable[[], Any], hook: Callable[[ReferenceCall], Any], fuel: int
+    ) -> Answer:
         def watched() -> Any:
             self.hook = hook
             self.loaded.namespace[_WATCH] = lambda line: lambda code: self._wrap(line, code)
@@ -113,7 +115,7 @@ class Watched:
 
         return run_inside(self.loaded, watched, fuel)
 
-    def call(self, text: str, hook: Callable[[Call], Any], fuel: int) -> Answer:
+    def call(self, text: str, hook: Callable[[ReferenceCall], Any], fuel: int) -> Answer:
         return self.run(lambda: set_up(text, self.loaded.namespace)(), hook, fuel)
 
     def score(self, result: Any) -> Any:
@@ -135,7 +137,7 @@ class Watched:
         families: list[list[Any]] = [[]]
         results, copied = list[Any](), Counter[Any]()
 
-        def hook(call: Call) -> Any:
+        def hook(call: ReferenceCall) -> Any:
             if not call.function.is_search:
                 return call.run()
             families.append([])
@@ -159,7 +161,9 @@ class Watched:
 
     def _wrap(self, line: tuple[str, int], code: Callable[..., Any]) -> Callable[..., Any]:
         function = next(it for it in self.functions if (it.file, it.node.lineno) == line)
-        return wraps(code)(lambda *args, **named: self.hook(Call(function, code, args, named)))
+        return wraps(code)(
+            lambda *args, **named: self.hook(ReferenceCall(function, code, args, named))
+        )
 
     def _stand_in(self, function: Function) -> Iterator[tuple[Any, str, Any]]:
         """How to put a stand-in at each place where the function is kept."""

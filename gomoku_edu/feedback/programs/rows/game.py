@@ -11,7 +11,7 @@ from typing import NamedTuple
 DIRECTIONS = {(0, 1): "row", (1, 0): "column", (1, 1): "diagonal", (1, -1): "diagonal"}
 
 
-class Position(NamedTuple):
+class RowPosition(NamedTuple):
     moves: tuple[int, ...]  # in the order played
     mover: int
 
@@ -29,8 +29,8 @@ class Position(NamedTuple):
         backwards = [1 << cell for cell in reversed(self.moves)]
         return sum(backwards[1::2]), sum(backwards[::2])
 
-    def play(self, cell: int) -> "Position":
-        return Position((*self.moves, cell), 1 - self.mover)
+    def play(self, cell: int) -> "RowPosition":
+        return RowPosition((*self.moves, cell), 1 - self.mover)
 
 
 class Blunder(NamedTuple):
@@ -53,7 +53,7 @@ def sides_of(stones: dict[int, int]) -> tuple[int, int]:
 
 class RowGame:
     """
-    >>> game, position = RowGame(3, 3, 3), Position((0, 4, 8), mover=1)
+    >>> game, position = RowGame(3, 3, 3), RowPosition((0, 4, 8), mover=1)
     >>> game.blunder(position, 2, sure=9, most=9), game.blunder(position, 1, sure=9, most=9)
     (Blunder(plies=4, better=1, loses=True), None)
     """
@@ -76,10 +76,10 @@ class RowGame:
         free = ~taken & (1 << self.size) - 1
         return free & ~(free >> self.cols) if self.gravity else free
 
-    def legal_moves(self, position: Position) -> list[int]:
+    def legal_moves(self, position: RowPosition) -> list[int]:
         return list(cells_of(self.open_cells(sum(position.bits))))
 
-    def empties(self, position: Position) -> int:
+    def empties(self, position: RowPosition) -> int:
         return self.size - len(position.moves)
 
     def line_made(self, stones: int, cell: int) -> int:
@@ -90,20 +90,20 @@ class RowGame:
     def has_line(self, stones: int) -> bool:
         return any(line & stones == line for line in self.lines)
 
-    def won_line(self, position: Position) -> int:
+    def won_line(self, position: RowPosition) -> int:
         return self.line_made(position.bits[1], position.moves[-1]) if position.moves else 0
 
-    def outcome(self, position: Position, plies: int) -> int:
+    def outcome(self, position: RowPosition, plies: int) -> int:
         """For the mover: 1 or -1 if a win or a loss is forced within so many plies, or else 0."""
         if self.won_line(position):
             return -1
         state = *position.bits, min(plies, self.empties(position))
         return 1 if self._can_win(*state) else -1 if self._is_lost(*state) else 0
 
-    def worth(self, position: Position, move: int, plies: int) -> int:
+    def worth(self, position: RowPosition, move: int, plies: int) -> int:
         return -self.outcome(position.play(move), plies - 1)
 
-    def _blunder(self, position: Position, move: int, sure: int, most: int) -> Blunder | None:
+    def _blunder(self, position: RowPosition, move: int, sure: int, most: int) -> Blunder | None:
         """Why no right search plays this, if it sees at least `sure` plies and at most `most`."""
         for plies in range(1, min(sure, self.empties(position)) + 1):
             loses = self.worth(position, move, plies) < 0

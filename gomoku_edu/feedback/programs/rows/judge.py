@@ -7,10 +7,10 @@ from typing import Literal
 
 from gomoku_edu.feedback.programs.questions import Judged, Progress
 from gomoku_edu.feedback.programs.rows import doubts
-from gomoku_edu.feedback.programs.rows.driving.call import Call
+from gomoku_edu.feedback.programs.rows.driving.call import OwnCall
 from gomoku_edu.feedback.programs.rows.driving.learning import drivers, turned
 from gomoku_edu.feedback.programs.rows.judging.effort import Check
-from gomoku_edu.feedback.programs.rows.judging.exam import Asked, Exam
+from gomoku_edu.feedback.programs.rows.judging.exam import Asked, RowExam
 from gomoku_edu.feedback.programs.rows.judging.excuses import BOOK, LUCK
 from gomoku_edu.feedback.programs.rows.judging.horizon import depth_questions
 from gomoku_edu.feedback.programs.rows.judging.other_side import sit_other_side
@@ -30,14 +30,14 @@ Source = Literal["student", "game", "guess"]  # where an example call came from
 @dataclass
 class RowsResult:
     judged: Judged
-    exam: Exam
+    exam: RowExam
     calls: list[str]  # on positions where it only estimates, so that the solver could say little
 
 
 def judge_rows(check: Check, text: str, source: Source) -> Generator[str, None, RowsResult | None]:
     """None if it does not seem to play k in a row."""
     sittings, is_guess = [], source == "guess"
-    for driver in drivers(check.loaded, Call(check.loaded, text)):
+    for driver in drivers(check.loaded, OwnCall(check.loaded, text)):
         if source == "game" and driver.is_out_of_turn and not driver.is_recursive:
             driver = turned(driver)  # a student may mistype a board, but a game does not
         sittings.append((yield from best_sitting(check, driver)))
@@ -67,7 +67,7 @@ def _unlikeliness(sitting: Sitting) -> tuple[bool, bool, bool, float]:
     return share > 0 or (is_odd and bool(exam.wrong)), is_odd, exam.driver.is_out_of_turn, share
 
 
-def _is_its_board(exam: Exam) -> bool:
+def _is_its_board(exam: RowExam) -> bool:
     """If the search was never seen to use it, what we wrote must at least have had an effect."""
     crashes = bool(exam.wrong) and not exam.is_readable
     had_an_effect = crashes or len({each.cost for each in exam.asked}) > 1
@@ -130,7 +130,7 @@ def _accuse(sitting: Sitting, every: list[Sitting], judged: Judged) -> None:
             verdict.assumed.append(f"A {way} score is better for {side_name(exam.driver, mover)}.")
 
 
-def _hardest(exam: Exam) -> list[Asked]:
+def _hardest(exam: RowExam) -> list[Asked]:
     """Right answers for an edit to keep, with as many that need a long look as a short one."""
     by_plies = defaultdict[int, list[Asked]](list)
     for each in exam.asked:
@@ -149,7 +149,7 @@ def _blame(flaw: Flaw, judged: Judged) -> None:
     judged.wrong, judged.right = [*flaw.wrong, *judged.wrong], [*flaw.right, *judged.right]
 
 
-def _judge_evaluation(exam: Exam, judged: Judged) -> None:
+def _judge_evaluation(exam: RowExam, judged: Judged) -> None:
     questions = sign_questions(exam)
     example = backwards(questions[0]) if len(questions) == 2 else None
     if example and backwards(questions[1]) and not named_variant(exam.loaded):

@@ -5,12 +5,12 @@ from gomoku_edu.feedback.programs.loading.searches import Function, functions_of
 from gomoku_edu.feedback.programs.questions import Progress
 from gomoku_edu.feedback.programs.rows.judge import judge_rows
 from gomoku_edu.feedback.programs.rows.judging.effort import Check
-from gomoku_edu.feedback.programs.rows.judging.exam import Exam
+from gomoku_edu.feedback.programs.rows.judging.exam import RowExam
 from gomoku_edu.feedback.programs.rows.parts.part import parts_from
 from gomoku_edu.feedback.programs.verdict import Verdict
 
 
-def narrow_down(check: Check, exam: Exam, verdict: Verdict) -> Progress:
+def narrow_down(check: Check, exam: RowExam, verdict: Verdict) -> Progress:
     functions, driver = functions_of(check.loaded.program), exam.driver
     code = getattr(driver.call.function, "__code__", None)
     root = functions.of(code) if code else None
@@ -34,7 +34,7 @@ def _name(function: Function, verdict: Verdict) -> None:
     verdict.function = CodeLine(function.file, function.node.lineno, function.name)
 
 
-def _call_of_the_search(exam: Exam) -> str:
+def _call_of_the_search(exam: RowExam) -> str:
     """As the root calls it, after a move."""
     driver, position = exam.driver, exam.dealer.quiet(3)
     first = driver.observe(exam.loaded, position, 1).searches[:1] if position else []

@@ -5,7 +5,7 @@ from functools import partial
 from itertools import cycle
 from random import Random
 
-from gomoku_edu.feedback.programs.rows.game import Position, RowGame, cells_of
+from gomoku_edu.feedback.programs.rows.game import RowGame, RowPosition, cells_of
 
 SMALL = 12  # cells. A board this small can be filled at random, and solved
 LARGE = 56  # and on one larger than this, no game comes near the end
@@ -20,7 +20,7 @@ class Dealer:
         self.area, self.random = area, random
         self.lines = [line for line in game.lines if line & area == line]
 
-    def kinds(self) -> list[Iterator[Position]]:
+    def kinds(self) -> list[Iterator[RowPosition]]:
         """Those that are quickest to search come first."""
         game, deal = self.game, self._deal
         if game.size <= SMALL:
@@ -42,7 +42,7 @@ class Dealer:
         ]
         return [deal(make) for make in crowded * (game.size <= LARGE) + roomy]
 
-    def _deal(self, make: Callable[[], Position | None]) -> Iterator[Position]:
+    def _deal(self, make: Callable[[], RowPosition | None]) -> Iterator[RowPosition]:
         seen, repeats = set(), 0
         while repeats < REPEATS:
             position, repeats = make(), repeats + 1
@@ -51,7 +51,7 @@ class Dealer:
                 repeats = 0
                 yield position
 
-    def _small(self, stones: int) -> Position | None:
+    def _small(self, stones: int) -> RowPosition | None:
         """Those that are slow to search should mostly have a mistake that takes some finding."""
         position, game = self.played(stones), self.game
         if position and game.empties(position) > 4 and self.random.random() > 0.15:
@@ -61,26 +61,26 @@ class Dealer:
             return position if any(each and each.plies > 2 for each in found) else None
         return position
 
-    def _telling(self, position: Position | None) -> Position | None:
+    def _telling(self, position: RowPosition | None) -> RowPosition | None:
         """A roomy board is slow to search, so it must have something to find."""
         moves = self.game.legal_moves(position)[:9] if position else []
         plies = 2 if self.game.size > LARGE else 4
         found = position and any(self.game.blunder(position, n, plies, plies) for n in moves)
         return position if found else None
 
-    def quiet(self, stones: int) -> Position | None:
+    def quiet(self, stones: int) -> RowPosition | None:
         """One with no threat, where a search goes as deep as it ever does."""
         tries = (self.played(stones) for _ in range(REPEATS))
         return next((p for p in tries if p and not self._threats(p)), None)
 
-    def _threats(self, position: Position) -> int:
+    def _threats(self, position: RowPosition) -> int:
         mine, theirs = position.bits
         cells = self.game.finishing(mine, theirs), self.game.finishing(theirs, mine)
         return sum(each.bit_count() for each in cells)
 
     def threat(
         self, line: int, side: int, crowded: bool = False, alone: bool = True
-    ) -> Position | None:
+    ) -> RowPosition | None:
         """One in which that side needs just one more cell of this line, and no other is so near."""
         game, cells = self.game, list(cells_of(line))
         for _ in range(8):
@@ -104,7 +104,7 @@ class Dealer:
                 return position if gap in game.legal_moves(position) else None
         return None
 
-    def _race(self) -> Position | None:
+    def _race(self) -> RowPosition | None:
         """Each side needs one more cell, so the mover should win and not block."""
         line = self.random.choice(self.lines)
         start = self.threat(line, self.mover)
@@ -115,7 +115,7 @@ class Dealer:
         wanted: dict[int, int | None] = {**start.stones, **dict.fromkeys(other[1:], 1 - self.mover)}
         return self.played(0, wanted, {*cells_of(line), other[0]} - wanted.keys())
 
-    def _too_long(self, position: Position, gap: int) -> bool:
+    def _too_long(self, position: RowPosition, gap: int) -> bool:
         """In some rules, more than k in a row does not win."""
         filled = [own | 1 << gap for own in position.bits]
         return sum(line & own == line for own in filled for line in self.game.through[gap]) > 1
@@ -125,7 +125,7 @@ class Dealer:
 
     def played(
         self, least: int, wanted: dict[int, int | None] | None = None, kept: set[int] | None = None
-    ) -> Position | None:
+    ) -> RowPosition | None:
         """Random moves that win nothing: at least so many, and until `wanted` cells are taken.
 
         Each of those is for the given side, or for either. The `kept` cells stay empty.
@@ -142,7 +142,7 @@ class Dealer:
             moves.append(move)
             own[side] |= 1 << move
             side = 1 - side
-        return Position(tuple(moves), side) if len(moves) < game.size else None
+        return RowPosition(tuple(moves), side) if len(moves) < game.size else None
 
     def _shuffled(self, bits: int) -> list[int]:
         self.random.shuffle(cells := list(cells_of(bits)))

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gomoku_edu.feedback.programs.rows.game import Position, RowGame
+from gomoku_edu.feedback.programs.rows.game import RowGame, RowPosition
 from gomoku_edu.feedback.programs.rows.positions import Dealer
 
 SHAPES = [(3, 3, 3, False), (3, 4, 3, True), (4, 4, 3, False), (4, 5, 4, True), (5, 5, 4, False)]
@@ -47,17 +47,17 @@ def test_it_agrees_with_a_plain_search(shape, seed, stones, plies):
 
 
 def test_published_figures():
-    assert RowGame(3, 3, 3).outcome(Position((), 0), 9) == 0
-    assert RowGame(3, 4, 3).outcome(Position((), 0), 12) == 1  # the first player wins 3×4
+    assert RowGame(3, 3, 3).outcome(RowPosition((), 0), 9) == 0
+    assert RowGame(3, 4, 3).outcome(RowPosition((), 0), 12) == 1  # the first player wins 3×4
     assert [len(RowGame(*each).lines) for each in [(6, 7, 4), (9, 9, 5)]] == [69, 140]
-    game, corner = RowGame(3, 3, 3), Position((0,), 1)
+    game, corner = RowGame(3, 3, 3), RowPosition((0,), 1)
     assert [n for n in range(1, 9) if not game.blunder(corner, n, 9, 9)] == [4]
 
 
 def test_a_move_is_no_blunder_if_its_fault_is_out_of_sight_or_all_moves_lose():
     game = RowGame(3, 3, 3)
-    assert game.blunder(Position((0, 4, 8), 1), 2, sure=3, most=9) is None
-    forked = Position((0, 1, 4, 8, 6), 1)
+    assert game.blunder(RowPosition((0, 4, 8), 1), 2, sure=3, most=9) is None
+    forked = RowPosition((0, 1, 4, 8, 6), 1)
     assert not any(game.blunder(forked, move, 9, 9) for move in game.legal_moves(forked))
 
 

@@ -28,7 +28,7 @@ SET_UP_FUEL = 2_000_000
 ARGUMENT = "argument "  # with its parameter's name, this stands for a plain value in the call
 
 
-class Call:
+class OwnCall:
     """`text` must end in a call. Each of its objects is given a variable, on a line of its own.
 
     `start` is a copy of all that the call can see: those variables first, and then the globals.

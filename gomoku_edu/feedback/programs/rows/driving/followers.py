@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from gomoku_edu.feedback.programs.rows.driving.call import ARGUMENT
 from gomoku_edu.feedback.programs.rows.driving.layouts import Marks
 from gomoku_edu.feedback.programs.rows.driving.observing import Observation, Seen
-from gomoku_edu.feedback.programs.rows.driving.table import Table
+from gomoku_edu.feedback.programs.rows.driving.table import RowTable
 from gomoku_edu.feedback.programs.rows.driving.values import (
     MISSING,
     Held,
@@ -23,14 +23,14 @@ from gomoku_edu.feedback.programs.rows.driving.values import (
     hold,
     plain,
 )
-from gomoku_edu.feedback.programs.rows.game import Position, RowGame
+from gomoku_edu.feedback.programs.rows.game import RowGame, RowPosition
 
-Follower = Callable[[Position], Any]
+Follower = Callable[[RowPosition], Any]
 Term = Callable[[int, int], Any]  # a value for a move, from its cell and its side
 
 
 class Sample(NamedTuple):
-    position: Position  # its moves are in order only below the root
+    position: RowPosition  # its moves are in order only below the root
     ply: int
     value: Any
 
@@ -38,7 +38,7 @@ class Sample(NamedTuple):
 class Followers:
     """`choices` has the ways in which each value may follow, the likeliest first."""
 
-    def __init__(self, table: Table, start: Held, root: Marks, seen: Observation) -> None:
+    def __init__(self, table: RowTable, start: Held, root: Marks, seen: Observation) -> None:
         self.table, self.start, self._game = (
             table,
             start,
@@ -81,7 +81,7 @@ class Followers:
         root = self._root
         return [Sample(root, 0, at(self.start, path))] + [
             Sample(
-                Position((*root.moves, *moves), len(moves) % 2), len(moves), at(node.state, path)
+                RowPosition((*root.moves, *moves), len(moves) % 2), len(moves), at(node.state, path)
             )
             for node, moves in self._nodes
         ]
@@ -177,7 +177,7 @@ class Followers:
         return fit_term(self.table, moves)
 
 
-def fit_term(table: Table, moves: list[tuple[int, int, Any]]) -> Term | None:
+def fit_term(table: RowTable, moves: list[tuple[int, int, Any]]) -> Term | None:
     """How some values were made from their moves' cells and sides, if there is a usual way."""
     first = moves[0][2]
     if type(first) is Held:
@@ -198,12 +198,12 @@ def fit_term(table: Table, moves: list[tuple[int, int, Any]]) -> Term | None:
     return next(fitting, None) if first is not MISSING else None
 
 
-def _position(stones: dict[int, int], moves: list[int]) -> Position:
+def _position(stones: dict[int, int], moves: list[int]) -> RowPosition:
     """Side 0 is to move. Only the cells and their number matter here, if the counts are odd."""
     own = [sorted((c for c in stones if stones[c] == side), reverse=True) for side in (1, 0)]
     while own[0] or own[1]:
         moves.append((own[len(moves) % 2] or own[1 - len(moves) % 2]).pop())
-    return Position(tuple(moves[::-1]), 0)
+    return RowPosition(tuple(moves[::-1]), 0)
 
 
 def _changes(old: Any, new: Any, path: Path = ()) -> Iterator[Path]:
@@ -236,32 +236,32 @@ def always(value: Any) -> Follower:
     return lambda _: value
 
 
-def _counted(own: int, step: int, root: Position, position: Position) -> int:
+def _counted(own: int, step: int, root: RowPosition, position: RowPosition) -> int:
     return own + step * (len(position.moves) - len(root.moves))
 
 
-def _last_move(own: Any, term: Term, position: Position) -> Any:
+def _last_move(own: Any, term: Term, position: RowPosition) -> Any:
     return term(position.moves[-1], 1 - position.mover) if position.moves else own
 
 
-def _second_board(table: Table, own: Held, position: Position) -> Any:
+def _second_board(table: RowTable, own: Held, position: RowPosition) -> Any:
     for path, mark in table.layout.write(table.marked(position)).items():
         own = changed(own, path[len(table.layout.bases[0]) :], mark)
     return own
 
 
-def _heights(game: RowGame, own: Held, floor: int, step: int, position: Position) -> Held:
+def _heights(game: RowGame, own: Held, floor: int, step: int, position: RowPosition) -> Held:
     columns = [cell % game.cols for cell in position.moves]
     return replace(own, parts={k: floor + step * columns.count(n) for n, k in enumerate(own.parts)})
 
 
-def _moves_left(game: RowGame, own: Held, naming: Any, position: Position) -> Held:
+def _moves_left(game: RowGame, own: Held, naming: Any, position: RowPosition) -> Held:
     kind = getattr(at(own, (0,)), "kind", tuple)
     names = sorted(naming[cell] for cell in game.legal_moves(position))
     cells = [Held(kind, hold(name).parts) if len(name) > 1 else name[0] for name in names]
     return replace(own, parts=dict(enumerate(cells)))
 
 
-def _history(own: Held, term: Term, sides: set[int], position: Position) -> Held:
+def _history(own: Held, term: Term, sides: set[int], position: RowPosition) -> Held:
     moves = [term(cell, side) for cell, side in position.stones.items() if side in sides]
     return replace(own, parts=dict(enumerate(moves)))

@@ -27,7 +27,7 @@ _BLANK = re.compile(r"[\s._*#·-]*|0(\.0)?|.*(empty|blank|free|none).*", re.IGNO
 _OBLONGS = {42: [(6, 7), (7, 6)], 20: [(4, 5), (5, 4)], 30: [(5, 6), (6, 5)], 12: [(3, 4)]}
 
 
-class Layout(ABC):
+class BoardLayout(ABC):
     """`bases` lead to the containers. One that lists only stones has a `shape` of None at first."""
 
     def __init__(self, start: Held, *bases: Path, shape: Spot | None = None) -> None:
@@ -60,7 +60,7 @@ class Layout(ABC):
                 yield from self.places(part, (*path, step))
 
 
-class Grid(Layout):
+class GridLayout(BoardLayout):
     """Every cell has a place of its own: in lists, strings, a dict, an array or objects."""
 
     def __init__(self, start: Held, base: Path, paths: list[Path], shape: Spot) -> None:
@@ -83,7 +83,7 @@ class Grid(Layout):
         return self._paths[spot][0] if self._is_flat else spot
 
 
-class Stacks(Layout):
+class StackLayout(BoardLayout):
     """A list or a string for each column, which grows as stones are dropped in."""
 
     def read(self, container: Any) -> Marks | None:
@@ -128,7 +128,7 @@ _KEYS = [
 ]
 
 
-class Listing(Layout):
+class Listing(BoardLayout):
     """Only the stones are listed."""
 
     def __init__(self, start: Held, keys: Keys, *bases: Path) -> None:
@@ -207,15 +207,15 @@ def _length(value: Any) -> int | None:
     return len(value.parts) if type(value) is Held else None
 
 
-def layouts_in(start: Held) -> Iterator[Layout]:
+def layouts_in(start: Held) -> Iterator[BoardLayout]:
     """Whatever could be the board, among all that a call can see. The usual kinds come first."""
     found = [(path, value) for path, value in everything_in(start) if path and _length(value)]
     for base, value in found:
-        yield from (Grid(start, base, *each) for each in _grids(value))
+        yield from (GridLayout(start, base, *each) for each in _grids(value))
     found = [(path, each) for path, each in everything_in(start) if path and type(each) is Held]
     for base, value in found:
-        if 4 <= len(value.parts) <= 12 and Stacks(start, base).read(value) is not None:
-            yield Stacks(start, base)
+        if 4 <= len(value.parts) <= 12 and StackLayout(start, base).read(value) is not None:
+            yield StackLayout(start, base)
         for keys in _KEYS if value.is_a(dict) and all(map(is_atom, value.parts.values())) else ():
             if keys.read(value.parts) is not None:
                 yield Sparse(start, keys, base)

@@ -10,21 +10,21 @@ from typing import Any
 
 from gomoku_edu.feedback.programs.loading.loaded import Loaded
 from gomoku_edu.feedback.programs.loading.source import parsed
-from gomoku_edu.feedback.programs.rows.driving.call import ARGUMENT, Call
+from gomoku_edu.feedback.programs.rows.driving.call import ARGUMENT, OwnCall
 from gomoku_edu.feedback.programs.rows.driving.followers import Follower, Followers, always
 from gomoku_edu.feedback.programs.rows.driving.layouts import (
     WIDEST,
-    Grid,
-    Layout,
+    BoardLayout,
+    GridLayout,
     Marks,
     Spot,
-    Stacks,
+    StackLayout,
     TwoSets,
     is_blank,
     layouts_in,
 )
 from gomoku_edu.feedback.programs.rows.driving.observing import Observation, Observer, Seen
-from gomoku_edu.feedback.programs.rows.driving.table import FALLS, Table
+from gomoku_edu.feedback.programs.rows.driving.table import FALLS, RowTable
 from gomoku_edu.feedback.programs.rows.driving.values import (
     MISSING,
     Path,
@@ -32,7 +32,7 @@ from gomoku_edu.feedback.programs.rows.driving.values import (
     everything_in,
     path_text,
 )
-from gomoku_edu.feedback.programs.rows.game import Position
+from gomoku_edu.feedback.programs.rows.game import RowPosition
 
 NODES = 60  # of a search, to learn from
 ENOUGH = 8  # different boards
@@ -46,8 +46,8 @@ _USUAL_MARKS = [("X", "O"), ("x", "o"), ("R", "Y"), ("B", "W"), (1, -1), (1, 2),
 
 @dataclass
 class Driver:
-    call: Call
-    table: Table
+    call: OwnCall
+    table: RowTable
     observer: Observer
     is_visible: bool  # do the boards that its search handles look like the example's?
     unexplained: dict[Path, list[Any]]
@@ -61,18 +61,20 @@ class Driver:
         """Is the function that is called a part of the search itself?"""
         return self.observer.is_recursive
 
-    def text(self, position: Position, last: str = "") -> str:
+    def text(self, position: RowPosition, last: str = "") -> str:
         changes = {path: ways[0](position) for path, ways in self.choices.items()} | self.fixed
         changes |= self.table.layout.write(self.table.marked(position))
         return self.call.text(changes, last, self.literally)
 
-    def observe(self, loaded: Loaded, position: Position, most: int, **options: Any) -> Observation:
+    def observe(
+        self, loaded: Loaded, position: RowPosition, most: int, **options: Any
+    ) -> Observation:
         text, start = self.text(position), self.table.marked(position)
         return self.observer.observe(loaded, text, start, most, **options)
 
     def settings(self) -> list[str]:
         """Sentences on each level that is not the example's."""
-        start, root = self.call.start, Position((), 0)
+        start, root = self.call.start, RowPosition((), 0)
         levels = {
             p: ways[0](root) for p, ways in self.choices.items() if _LEVEL.search(path_text(p))
         }
@@ -89,7 +91,7 @@ class Driver:
                 yield replace(self, choices=self.choices | {path: [way]})
 
 
-def drivers(loaded: Loaded, call: Call) -> list[Driver]:
+def drivers(loaded: Loaded, call: OwnCall) -> list[Driver]:
     """For the value that the search treats as a board of two marks, or else for likely ones."""
     call.add_lost_literals()
     layouts = (each for each in layouts_in(call.start) if _could_be_a_board(each))
@@ -113,11 +115,11 @@ def turned(driver: Driver) -> Driver:
     )
 
 
-def _example(layout: Layout) -> Marks:
+def _example(layout: BoardLayout) -> Marks:
     return layout.boards(layout.containers, {})[0]
 
 
-def _could_be_a_board(layout: Layout) -> bool:
+def _could_be_a_board(layout: BoardLayout) -> bool:
     board = _example(layout)
     numbers = _numbering(board, layout.shape)
     return len({mark for spot, mark in board.items() if mark != numbers.get(spot, MISSING)}) <= 3
@@ -134,7 +136,7 @@ def _numbering(board: Marks, shape: Spot | None) -> Marks:
     return {}
 
 
-def _levels(loaded: Loaded, call: Call) -> dict[Path, list[Follower]]:
+def _levels(loaded: Loaded, call: OwnCall) -> dict[Path, list[Follower]]:
     """A program may play badly on purpose at one level, and well at another."""
     trees = [parsed(*each) for each in loaded.program.sources.items()]
     words = [n.value for tree in trees for n in ast.walk(tree) if isinstance(n, ast.Constant)]
@@ -151,7 +153,7 @@ def _levels(loaded: Loaded, call: Call) -> dict[Path, list[Follower]]:
 class _Lesson:
     """What can be learnt of one layout."""
 
-    def __init__(self, loaded: Loaded, call: Call, layout: Layout) -> None:
+    def __init__(self, loaded: Loaded, call: OwnCall, layout: BoardLayout) -> None:
         self.loaded, self.call, self.layout = loaded, call, layout
         self.observer = Observer(loaded, call, layout)
         self.example = self.root = _example(layout)
@@ -171,7 +173,7 @@ class _Lesson:
         first, found = int(counts[marks[0]] < counts[marks[1]]), []
         for falls in self._falls(blanks):
             shape = self.layout.shape or self._extent(marks, falls)
-            table = Table(self.layout, (marks[0], marks[1]), blanks, shape, falls, first)
+            table = RowTable(self.layout, (marks[0], marks[1]), blanks, shape, falls, first)
             if min(shape) >= 3 and (driver := self._driver(table)):
                 found.append(replace(driver, is_out_of_turn=counts[marks[0]] > counts[marks[1]]))
         tops = self._first_searches()
@@ -195,11 +197,11 @@ class _Lesson:
         taken = [
             spot for spot in spots if self.root.get(spot, MISSING) != blanks.get(spot, MISSING)
         ]
-        is_whole = isinstance(self.layout, Grid) and type(self.layout.bases[0][-1]) is not int
+        is_whole = isinstance(self.layout, GridLayout) and type(self.layout.bases[0][-1]) is not int
         is_searched = bool(self.seen.nodes) and self.seen.nodes[0].ply <= 1
         return is_searched and (len(taken) <= len(spots) / 2 if spots else is_whole)
 
-    def _driver(self, table: Table) -> Driver | None:
+    def _driver(self, table: RowTable) -> Driver | None:
         followers = Followers(table, self.call.start, self.root, self.seen)
         driver = Driver(self.call, table, self.observer, bool(self._added()), followers.unexplained)
         driver.choices = _levels(self.loaded, self.call) | followers.choices
@@ -213,7 +215,7 @@ class _Lesson:
         return [{s: m for s, m in b.items() if self.root.get(s, MISSING) != m} for b in boards]
 
     def _blanks(self) -> Marks | None:
-        if not isinstance(self.layout, Grid):
+        if not isinstance(self.layout, GridLayout):
             return {}
         if numbers := _numbering(self.root, self.layout.shape):
             return numbers
@@ -254,7 +256,7 @@ class _Lesson:
         many, few = sorted(marks, key=counts.__getitem__, reverse=True)
         i, j = (side // 2 for side in self.layout.shape or (2, 2))
         spots = [(i, j), (i - 1, j - 1), (i + 1, j + 1), (i - 1, j + 1), (i - 1, j)]
-        spots = [(n, 0) for n in range(4)] if isinstance(self.layout, Stacks) else spots
+        spots = [(n, 0) for n in range(4)] if isinstance(self.layout, StackLayout) else spots
         best = self.root, self.seen
         for stones in range(counts[many] > counts[few], 5, 2):
             if len({str(each) for each in self._added()}) >= ENOUGH:
@@ -269,7 +271,7 @@ class _Lesson:
 
     def _falls(self, blanks: Marks) -> list[Spot | None]:
         """The way in which every stone rests on another or on the edge, or None, or either."""
-        if isinstance(self.layout, Stacks):
+        if isinstance(self.layout, StackLayout):
             return [(0, -1)]
         added, shape = self._added(), self.layout.shape
         stones, below = ({s for s in b if b[s] != blanks.get(s)} for b in (self.example, self.root))
@@ -311,7 +313,7 @@ class _Lesson:
             if pile[-1] not in tried:
                 break
         ends = [max(each) + 1 - first for each in zip(*tried, strict=True)] or [0, 0]
-        if isinstance(self.layout, Stacks):
+        if isinstance(self.layout, StackLayout):
             return len(self.layout.containers[0].parts), ends[1]
         return (ends[0], ends[1]) if falls else (max(ends), max(ends))
 
@@ -321,7 +323,7 @@ class _Lesson:
         cells = [(rows - 1) * cols + n for n in (0, 2, 1)] + [(rows - 2) * cols + n for n in (0, 1)]
         for count in (4, 2):
             seen = driver.observe(
-                self.loaded, Position(tuple(cells[: count + driver.table.first]), 0), 3
+                self.loaded, RowPosition(tuple(cells[: count + driver.table.first]), 0), 3
             )
             if any(0 < each.ply <= 2 for each in seen.nodes + seen.helpers):
                 return True

@@ -11,10 +11,10 @@ from typing import Any
 from gomoku_edu.feedback.programs.loading.fuel import OutOfFuel
 from gomoku_edu.feedback.programs.loading.loaded import Answer, Loaded
 from gomoku_edu.feedback.programs.loading.searches import functions_of
-from gomoku_edu.feedback.programs.rows.driving.call import Call
-from gomoku_edu.feedback.programs.rows.driving.layouts import Layout, Marks, is_blank
+from gomoku_edu.feedback.programs.rows.driving.call import OwnCall
+from gomoku_edu.feedback.programs.rows.driving.layouts import BoardLayout, Marks, is_blank
 from gomoku_edu.feedback.programs.rows.driving.values import MISSING, Held, Path, at, hold, is_atom
-from gomoku_edu.tracing.watching.calls import Entry, Left, following_calls
+from gomoku_edu.tracing.watching.calls import CallEntry, Left, following_calls
 
 FUEL = 1_500_000
 HELPER_CALLS = 24  # of each function that is not recursive, are kept
@@ -31,7 +31,7 @@ class Seen:
     board: Marks | None
     ply: int  # how many cells differ from the root's
     arguments: dict[str, Any] = field(default_factory=dict)  # copies
-    state: Held | None = None  # like a Call's `start`, as it was here
+    state: Held | None = None  # like an OwnCall's `start`, as it was here
     returned: Any = MISSING  # a copy
     after: Marks | None = None  # the board that it was given, when it returned
     children: list["Seen"] = field(default_factory=list)
@@ -49,7 +49,7 @@ class Observation:
 
 
 class Observer:
-    def __init__(self, loaded: Loaded, call: Call, layout: Layout) -> None:
+    def __init__(self, loaded: Loaded, call: OwnCall, layout: BoardLayout) -> None:
         self.call, self.layout = call, layout
         code = getattr(inspect.unwrap(call.function), "__code__", None)
         function = functions_of(loaded.program).of(code) if code else None
@@ -117,7 +117,7 @@ class _Run:
         self._node: Seen | None = None
         self._counts, self._functions = Counter[Any](), functions_of(loaded.program)
 
-    def entered(self, entry: Entry) -> Left:
+    def entered(self, entry: CallEntry) -> Left:
         code, found, counts = entry.code, self.found, self._counts
         is_search = bool((function := self._functions.of(code)) and function.is_search)
         counts[code] += 1

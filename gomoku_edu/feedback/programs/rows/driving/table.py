@@ -4,16 +4,16 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from gomoku_edu.feedback.programs.rows.driving.layouts import Layout, Marks, Spot
-from gomoku_edu.feedback.programs.rows.game import Position
+from gomoku_edu.feedback.programs.rows.driving.layouts import BoardLayout, Marks, Spot
+from gomoku_edu.feedback.programs.rows.game import RowPosition
 
 Naming = list[tuple[Any, ...]]  # for each cell, the one or two values that would name it
 FALLS = [(1, 0), (-1, 0), (0, 1), (0, -1)]
 
 
 @dataclass
-class Table:
-    layout: Layout
+class RowTable:
+    layout: BoardLayout
     marks: tuple[Any, Any]  # of the sides 0 and 1
     blanks: Marks  # what each cell holds when it is empty, if the layout has a place for it
     shape: Spot  # in the program's own order
@@ -38,7 +38,7 @@ class Table:
         """Our rows and columns."""
         return (self.shape[1], self.shape[0]) if self.falls and self.falls[1] else self.shape
 
-    def marked(self, position: Position) -> Marks:
+    def marked(self, position: RowPosition) -> Marks:
         stones = {self.spots[cell]: self.marks[side] for cell, side in position.stones.items()}
         return self.blanks | stones
 

@@ -11,7 +11,7 @@ from gomoku_edu.feedback.programs.loading.loaded import Answer, Loaded
 from gomoku_edu.feedback.programs.questions import Progress
 from gomoku_edu.feedback.programs.rows.driving.learning import Driver
 from gomoku_edu.feedback.programs.rows.driving.values import Path, at, hold
-from gomoku_edu.feedback.programs.rows.game import Blunder, Position
+from gomoku_edu.feedback.programs.rows.game import Blunder, RowPosition
 from gomoku_edu.feedback.programs.rows.judging.effort import Check, Effort
 from gomoku_edu.feedback.programs.rows.judging.horizon import sure_depth
 from gomoku_edu.feedback.programs.rows.judging.readings import (
@@ -49,8 +49,8 @@ UNCLEAR = Fault("unclear")
 class Asked:
     """A Question."""
 
-    exam: "Exam"
-    position: Position
+    exam: "RowExam"
+    position: RowPosition
     text: str
     answer: Answer
     fault: Fault | None = None
@@ -77,7 +77,7 @@ class Asked:
         return not is_quiet or abs(value - score.even) < score.typical
 
 
-class Exam:
+class RowExam:
     def __init__(self, check: Check, driver: Driver, dealer: Dealer, depth: int) -> None:
         self.check, self.loaded = check, check.loaded
         self.driver, self.dealer, self.game = driver, dealer, dealer.game
@@ -100,17 +100,17 @@ class Exam:
     def effort(self, share: float) -> Effort:
         return self.check.effort(self.game, share)
 
-    def most(self, position: Position, depth: int | None = None) -> int:
+    def most(self, position: RowPosition, depth: int | None = None) -> int:
         """No search of this program's looks further than this."""
         empties = self.game.empties(position)
         return empties if empties <= SOLVED else max(self.depth, depth or 0) + 1
 
-    def outcome(self, position: Position) -> int | None:
+    def outcome(self, position: RowPosition) -> int | None:
         """For the mover, if the program can see it."""
         found = self.game.outcome(position, self.proven)
         return found if found or self.game.empties(position) <= self.proven else None
 
-    def plies_needed(self, position: Position) -> int:
+    def plies_needed(self, position: RowPosition) -> int:
         """How far a search must look to be sure of its answer; or 0, if any answer will do."""
         if not (self.moves and self.judges_moves):
             plies = (n for n in range(1, self.proven + 1) if self.game.outcome(position, n))
@@ -153,7 +153,7 @@ class Exam:
 
     def ask(
         self,
-        position: Position,
+        position: RowPosition,
         fuel: int,
         loaded: Loaded | None = None,
         text: str = "",
@@ -167,7 +167,7 @@ class Exam:
             self, position, text, answer, self.mark(position, answer, find), answer.cost, score
         )
 
-    def moves_played(self, position: Position) -> set[int | None]:
+    def moves_played(self, position: RowPosition) -> set[int | None]:
         answer = self.loaded.run(self.driver.text(position), 50_000)
         find = partial(self._find, self.loaded, answer)
         return {each.read(find, self.game, position).cell for each in self.moves}
@@ -185,7 +185,7 @@ class Exam:
 
     # Marking
 
-    def mark(self, position: Position, answer: Answer, find: Find) -> Fault | None:
+    def mark(self, position: RowPosition, answer: Answer, find: Find) -> Fault | None:
         moves = self.moves if self.judges_moves else []
         faults = [self._mark_move(position, each.read(find, self.game, position)) for each in moves]
         if answer.error or answer.obstacle:  # a program may end, or draw, once it has moved
@@ -199,7 +199,7 @@ class Exam:
             return faults[0] if all(faults) else None
         return self._mark_value(position, self.score.read(find)) if self.score else None
 
-    def _mark_move(self, position: Position, played: Played) -> Fault | None:
+    def _mark_move(self, position: RowPosition, played: Played) -> Fault | None:
         if played.is_unclear:
             return UNCLEAR
         if played.cell is None or played.cell not in self.game.legal_moves(position):
@@ -207,7 +207,7 @@ class Exam:
         blunder = self.game.blunder(position, played.cell, self.sure, self.most(position))
         return blunder and Fault("blunder", blunder.plies, played, blunder)
 
-    def _mark_value(self, position: Position, value: float | None) -> Fault | None:
+    def _mark_value(self, position: RowPosition, value: float | None) -> Fault | None:
         assert self.score
         outcome, empties = self.outcome(position), self.game.empties(position)
         if outcome is None or self.score.fits(value, outcome):

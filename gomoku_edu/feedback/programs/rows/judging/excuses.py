@@ -5,7 +5,7 @@ from functools import cached_property
 
 from gomoku_edu.feedback.programs.loading.fuel import OutOfFuel
 from gomoku_edu.feedback.programs.rows.driving.observing import Observation
-from gomoku_edu.feedback.programs.rows.judging.exam import UNCLEAR, Asked, Exam
+from gomoku_edu.feedback.programs.rows.judging.exam import UNCLEAR, Asked, RowExam
 from gomoku_edu.feedback.programs.rows.judging.horizon import own_depth, plies_of, saw_the_end
 
 BEYOND, UNSEEN, BOOK, LUCK = "beyond", "unseen", "book", "luck"
@@ -15,7 +15,7 @@ NODES = 600
 
 
 class Excuses:
-    def __init__(self, exam: Exam) -> None:
+    def __init__(self, exam: RowExam) -> None:
         self.exam, self.given = exam, Counter[str]()
         self._depths: dict[int, int] = {}
 

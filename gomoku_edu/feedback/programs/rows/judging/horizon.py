@@ -9,7 +9,7 @@ from gomoku_edu.feedback.programs.loading.searches import functions_of, name_of
 from gomoku_edu.feedback.programs.rows.driving.learning import Driver
 from gomoku_edu.feedback.programs.rows.driving.observing import Observation, Seen
 from gomoku_edu.feedback.programs.rows.driving.values import Path, everything_in
-from gomoku_edu.feedback.programs.rows.game import Position, RowGame, sides_of
+from gomoku_edu.feedback.programs.rows.game import RowGame, RowPosition, sides_of
 from gomoku_edu.feedback.programs.rows.positions import LARGE, SMALL, Dealer
 
 NODES, FUEL = 150, 600_000
@@ -32,7 +32,7 @@ class DepthQuestion:
     """A Question. To look less far, or to pass, may hide a mistake but does not mend it."""
 
     driver: Driver
-    position: Position
+    position: RowPosition
     levels: range
     text: str
     cost: int
@@ -82,7 +82,7 @@ def _has_a_limit(loaded: Loaded) -> bool:
 
 
 def last_ply(
-    driver: Driver, game: RowGame, root: Position, seen: Observation
+    driver: Driver, game: RowGame, root: RowPosition, seen: Observation
 ) -> Iterator[tuple[Seen, int, int]]:
     """The deepest nodes, each with the stones of the side that just moved, and the other's."""
     deepest = max((node.ply for node in seen.nodes), default=0)
@@ -99,7 +99,7 @@ def numbers_of(node: Seen) -> dict[Path, float]:
 
 
 def saw_the_end(
-    driver: Driver, game: RowGame, root: Position, seen: Observation, depth: int
+    driver: Driver, game: RowGame, root: RowPosition, seen: Observation, depth: int
 ) -> bool:
     """Some searches estimate a game that is won on their last ply. Did this one know better?"""
     won, others = list[dict[Path, float]](), list[dict[Path, float]]()

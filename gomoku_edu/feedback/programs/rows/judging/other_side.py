@@ -12,13 +12,13 @@ from gomoku_edu.feedback.programs.loading.source import parsed
 from gomoku_edu.feedback.programs.rows.driving.call import ARGUMENT
 from gomoku_edu.feedback.programs.rows.driving.learning import Driver
 from gomoku_edu.feedback.programs.rows.driving.observing import Observation
-from gomoku_edu.feedback.programs.rows.game import Position
-from gomoku_edu.feedback.programs.rows.judging.exam import Exam
+from gomoku_edu.feedback.programs.rows.game import RowPosition
+from gomoku_edu.feedback.programs.rows.judging.exam import RowExam
 from gomoku_edu.feedback.programs.rows.judging.sitting import Sitting, sit
 from gomoku_edu.feedback.programs.rows.positions import Dealer
 
 
-def sit_other_side(first: Exam, share: float) -> Generator[str, None, Sitting | None]:
+def sit_other_side(first: RowExam, share: float) -> Generator[str, None, Sitting | None]:
     loaded, game, dealer = first.loaded, first.game, first.dealer
     stones = min(game.size - 5, 4)
     own = dealer.quiet(stones)
@@ -36,7 +36,7 @@ def sit_other_side(first: Exam, share: float) -> Generator[str, None, Sitting | 
     is_pinned = _is_pinned(loaded, *given)
     if is_pinned and not (driver.is_recursive and first.score):
         return None
-    exam = Exam(first.check, driver, dealer, first.depth)
+    exam = RowExam(first.check, driver, dealer, first.depth)
     exam.judges_moves = not is_pinned
     sitting = yield from sit(exam, share)
     telling = [each for each in exam.asked[:100] if exam.plies_needed(each.position)]
@@ -61,7 +61,7 @@ def _turned(driver: Driver) -> Iterator[Driver]:
         yield replace(driver, fixed=fixed)
 
 
-def _first_side(driver: Driver, position: Position, seen: Observation) -> int | None:
+def _first_side(driver: Driver, position: RowPosition, seen: Observation) -> int | None:
     boards = (driver.table.stones(node.board or {}) for node in seen.nodes if node.ply == 1)
     new = [side for each in boards for cell, side in each.items() if cell not in position.moves]
     return new[0] if new else None

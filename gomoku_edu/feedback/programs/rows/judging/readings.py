@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from gomoku_edu.feedback.programs.rows.driving.layouts import Marks
 from gomoku_edu.feedback.programs.rows.driving.learning import Driver
-from gomoku_edu.feedback.programs.rows.driving.table import Naming, Table
+from gomoku_edu.feedback.programs.rows.driving.table import Naming, RowTable
 from gomoku_edu.feedback.programs.rows.driving.values import (
     MISSING,
     Held,
@@ -21,7 +21,7 @@ from gomoku_edu.feedback.programs.rows.driving.values import (
     path_text,
     spell,
 )
-from gomoku_edu.feedback.programs.rows.game import Position, RowGame
+from gomoku_edu.feedback.programs.rows.game import RowGame, RowPosition
 
 RETURNED = "its answer"  # the variable that stands for what the call returned
 Find = Callable[[Path], Any]  # what lies at a path, after a call
@@ -29,7 +29,7 @@ _A_MOVES_NAME = re.compile("move|best|choi|col|row|action|pos|play|coup|jug|jog"
 
 
 class Reply(NamedTuple):
-    position: Position
+    position: RowPosition
     values: Held  # a copy of the call's variables afterwards, and of RETURNED
 
     def find(self, path: Path) -> Any:
@@ -46,11 +46,11 @@ class Played(NamedTuple):
 class MoveReading:
     """The values at `paths` name the move; or, with no naming, they are the board after it."""
 
-    table: Table
+    table: RowTable
     paths: tuple[Path, ...]
     naming: Naming | None = None
 
-    def read(self, find: Find, game: RowGame, position: Position) -> Played:
+    def read(self, find: Find, game: RowGame, position: RowPosition) -> Played:
         values = [find(path) for path in self.paths]
         if self.naming is None:
             return self._on_a_board(values, position)
@@ -63,7 +63,7 @@ class MoveReading:
         is_beyond = not (cells or self.table.layout.shape) and min(map(_number, values)) >= 0
         return Played([*legal, *cells, None][0], shown, is_beyond)
 
-    def _on_a_board(self, containers: list[Any], position: Position) -> Played:
+    def _on_a_board(self, containers: list[Any], position: RowPosition) -> Played:
         start: Marks = self.table.marked(position)
         boards = self.table.layout.boards(containers, start)
         now, before = self.table.stones(boards[0]) if boards else {}, position.stones

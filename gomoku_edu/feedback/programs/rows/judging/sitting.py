@@ -9,9 +9,9 @@ from typing import Any
 from gomoku_edu.feedback.programs.loading.loaded import Loaded
 from gomoku_edu.feedback.programs.rows.driving.learning import Driver
 from gomoku_edu.feedback.programs.rows.driving.values import Path
-from gomoku_edu.feedback.programs.rows.game import Position, RowGame
+from gomoku_edu.feedback.programs.rows.game import RowGame, RowPosition
 from gomoku_edu.feedback.programs.rows.judging.effort import Check
-from gomoku_edu.feedback.programs.rows.judging.exam import UNCLEAR, Asked, Exam
+from gomoku_edu.feedback.programs.rows.judging.exam import UNCLEAR, Asked, RowExam
 from gomoku_edu.feedback.programs.rows.judging.excuses import Excuses
 from gomoku_edu.feedback.programs.rows.judging.horizon import usual_depth
 from gomoku_edu.feedback.programs.rows.judging.variants import is_usual
@@ -23,7 +23,7 @@ MOST_ALTERNATIVES = 12
 
 @dataclass
 class Sitting:
-    exam: Exam
+    exam: RowExam
     excuses: Excuses
     confirmed: list[Asked] = field(default_factory=list)
     excused: list[Asked] = field(default_factory=list)
@@ -64,7 +64,7 @@ class Sitting:
         }
         return [path for path in kinds if any(matters(path, value) for value in kinds[path][-4:])]
 
-    def try_also(self, positions: list[Position], share: float) -> Generator[str, None, bool]:
+    def try_also(self, positions: list[RowPosition], share: float) -> Generator[str, None, bool]:
         """Does it fail on one of these?"""
         exam, effort, wrong = self.exam, self.exam.effort(share), list[Asked]()
         for position in positions:
@@ -89,18 +89,18 @@ def plainness(asked: Asked) -> tuple[float, ...]:
     return is_doubtful, kind, fault.plies > 2, len(position.moves), fault.plies
 
 
-def sit(exam: Exam, share: float) -> Generator[str, None, Sitting]:
+def sit(exam: RowExam, share: float) -> Generator[str, None, Sitting]:
     yield from exam.sit(exam.effort(share))
     sitting = Sitting(exam, Excuses(exam))
     yield from sitting.confirm(exam.wrong)
     return sitting
 
 
-def _exam(check: Check, driver: Driver, run: int) -> Exam:
+def _exam(check: Check, driver: Driver, run: int) -> RowExam:
     game = RowGame(*driver.table.size, run, bool(driver.table.falls))
     area = _area(check.loaded, driver, game)
     dealer = Dealer(game, driver.table.first, 0, area, Random(check.seed))
-    return Exam(check, driver, dealer, usual_depth(check.loaded, driver, dealer))
+    return RowExam(check, driver, dealer, usual_depth(check.loaded, driver, dealer))
 
 
 def best_sitting(check: Check, driver: Driver) -> Generator[str, None, Sitting]:
@@ -152,7 +152,7 @@ def _area(loaded: Loaded, driver: Driver, game: RowGame) -> int:
     if game.gravity or game.size <= SMALL or not driver.table.layout.shape:
         return every
     corners = (cols + 1, game.size - cols - 2, cols + 2)[: 2 + driver.table.first]
-    seen = driver.observe(loaded, Position(corners, 0), 300 if game.size > LARGE else 600)
+    seen = driver.observe(loaded, RowPosition(corners, 0), 300 if game.size > LARGE else 600)
     boards = (each.board or {} for each in seen.nodes + seen.helpers)
     tried = [divmod(cell, cols) for board in boards for cell in driver.table.stones(board)]
     top, left = (min((each[n] for each in tried), default=1) > 0 for n in (0, 1))

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from gomoku_edu.feedback.programs.loading.loaded import Loaded
 from gomoku_edu.feedback.programs.loading.searches import functions_of
 from gomoku_edu.feedback.programs.questions import Judged, Question
-from gomoku_edu.feedback.programs.rows.judging.exam import Asked, Exam, Fault
+from gomoku_edu.feedback.programs.rows.judging.exam import Asked, Fault, RowExam
 from gomoku_edu.feedback.programs.rows.judging.sitting import plainness
 from gomoku_edu.feedback.programs.rows.judging.words import returned_text, tell
 
@@ -18,7 +18,7 @@ LEAST = 12  # answers, before anything is said of all of them
 class Retake:
     """A Question. Only a mended copy can show how its answers are to be read."""
 
-    exam: Exam
+    exam: RowExam
     asked: list[Asked]
     text: str
     cost: int
@@ -36,7 +36,7 @@ class Retake:
         return is_read and all(each.fault and each.fault.plies > exam.proven for each in exam.wrong)
 
 
-def retakes(exam: Exam, shown: Asked) -> tuple[list[Question], list[Question], list[Question]]:
+def retakes(exam: RowExam, shown: Asked) -> tuple[list[Question], list[Question], list[Question]]:
     """The wrong, right and fresh questions."""
     by_size = sorted(exam.asked, key=lambda each: abs(exam.game.empties(each.position) - 3))
     some = [each for each in by_size if each is not shown][: 6 * LEAST]
@@ -49,7 +49,7 @@ def retakes(exam: Exam, shown: Asked) -> tuple[list[Question], list[Question], l
     return [first], [], [*fresh]
 
 
-def judge_unreadable(exam: Exam, judged: Judged) -> None:
+def judge_unreadable(exam: RowExam, judged: Judged) -> None:
     asked, verdict = exam.asked, judged.verdict
     if len(asked) < LEAST:
         return
@@ -64,7 +64,7 @@ def judge_unreadable(exam: Exam, judged: Judged) -> None:
     judged.wrong, judged.right, judged.fresh = retakes(exam, shown)
 
 
-def _should_answer(exam: Exam) -> bool:
+def _should_answer(exam: RowExam) -> bool:
     """Does it end by returning a variable, and do nothing else that might be its move?"""
     code = getattr(exam.driver.call.function, "__code__", None)
     function = functions_of(exam.loaded.program).of(code) if code else None

@@ -10,8 +10,8 @@ from gomoku_edu.feedback.programs.loading.loaded import Loaded
 from gomoku_edu.feedback.programs.loading.searches import functions_of
 from gomoku_edu.feedback.programs.loading.source import parsed
 from gomoku_edu.feedback.programs.rows.driving.layouts import Listing
-from gomoku_edu.feedback.programs.rows.game import Position, RowGame, sides_of
-from gomoku_edu.feedback.programs.rows.judging.exam import Exam
+from gomoku_edu.feedback.programs.rows.game import RowGame, RowPosition, sides_of
+from gomoku_edu.feedback.programs.rows.judging.exam import RowExam
 from gomoku_edu.feedback.programs.rows.positions import SMALL
 
 NODES = 200
@@ -61,13 +61,13 @@ def is_usual(game: RowGame) -> bool:
     return (game.rows, game.cols, game.run) == (3, 3, 3) or (game.run == 5 and game.size >= 64)
 
 
-def is_own_game(exam: Exam) -> bool:
+def is_own_game(exam: RowExam) -> bool:
     """The rules of a board that is not a usual one, or of bare numbers, are only our guess."""
     layout = exam.driver.table.layout
     return not is_usual(exam.game) or (isinstance(layout, Listing) and bool(layout.shape))
 
 
-def has_other_rules(exam: Exam, roots: list[Position], is_guess: bool) -> bool:
+def has_other_rules(exam: RowExam, roots: list[RowPosition], is_guess: bool) -> bool:
     """Does its search stop where nobody has a line?
 
     On a usual board that is a slip, unless it also plays on from many lines, as it does when the
@@ -98,7 +98,7 @@ def has_other_rules(exam: Exam, roots: list[Position], is_guess: bool) -> bool:
     return stops and (is_own_game(exam) or len(ignored) > 2)
 
 
-def follows_one_move(exam: Exam, roots: list[Position]) -> bool:
+def follows_one_move(exam: RowExam, roots: list[RowPosition]) -> bool:
     """A call may name a move, and ask for its score or for the reply to it."""
     driver, only = exam.driver, Counter[int]()
     for root in roots:

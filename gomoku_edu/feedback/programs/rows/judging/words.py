@@ -18,8 +18,8 @@ from gomoku_edu.feedback.programs.rows.driving.values import (
     plain,
     spell,
 )
-from gomoku_edu.feedback.programs.rows.game import Position, RowGame
-from gomoku_edu.feedback.programs.rows.judging.exam import Asked, Exam, Fault, frames_of
+from gomoku_edu.feedback.programs.rows.game import RowGame, RowPosition
+from gomoku_edu.feedback.programs.rows.judging.exam import Asked, Fault, RowExam, frames_of
 from gomoku_edu.feedback.programs.rows.judging.readings import RETURNED
 from gomoku_edu.feedback.programs.verdict import Diagram, Example
 
@@ -58,7 +58,7 @@ def diagram(driver: Driver, stones: dict[int, int], marked: Iterable[int] = ()) 
     return Diagram(grid, marked=tuple(divmod(cell, cols) for cell in marked))
 
 
-def own_position(driver: Driver, position: Position) -> Any:
+def own_position(driver: Driver, position: RowPosition) -> Any:
     start: Held = driver.call.start
     for path, new in driver.table.layout.write(driver.table.marked(position)).items():
         start = changed(start, path, new)
@@ -91,7 +91,7 @@ def tell(asked: Asked) -> tuple[str | None, Example]:
     return named, example
 
 
-def _labels(exam: Exam) -> dict[str, Any]:
+def _labels(exam: RowExam) -> dict[str, Any]:
     """What its moves call each row and column, where they name them."""
     naming = (exam.moves and exam.moves[0].naming) or exam.driver.table.namings[0]
     cols, found = exam.game.cols, {}
@@ -106,7 +106,7 @@ def _labels(exam: Exam) -> dict[str, Any]:
     return found
 
 
-def move_name(exam: Exam, cell: int) -> str:
+def move_name(exam: RowExam, cell: int) -> str:
     naming = (exam.moves and exam.moves[0].naming) or exam.driver.table.namings[0]
     name = naming[cell]
     if len(name) > 1:
@@ -118,7 +118,7 @@ def _starting(text: str) -> str:
     return text[0].upper() + text[1:] if text.startswith(("column", "cell", "player")) else text
 
 
-def _how_it_wins(exam: Exam, position: Position, most: int) -> str:
+def _how_it_wins(exam: RowExam, position: RowPosition, most: int) -> str:
     """For the mover, who can force a win."""
     game = exam.game
     plies = next(n for n in range(1, most + 1) if game.outcome(position, n) > 0)

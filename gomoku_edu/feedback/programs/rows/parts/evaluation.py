@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from gomoku_edu.feedback.programs.loading.loaded import Loaded
 from gomoku_edu.feedback.programs.rows.driving.values import Path
-from gomoku_edu.feedback.programs.rows.game import Position
-from gomoku_edu.feedback.programs.rows.judging.exam import Exam
+from gomoku_edu.feedback.programs.rows.game import RowPosition
+from gomoku_edu.feedback.programs.rows.judging.exam import RowExam
 from gomoku_edu.feedback.programs.rows.judging.horizon import last_ply, numbers_of
 from gomoku_edu.feedback.programs.rows.judging.words import diagram, own_position, side_name
 from gomoku_edu.feedback.programs.verdict import Example
@@ -21,15 +21,15 @@ class Leaf(NamedTuple):
     lead: float  # of the side that has just moved; infinite if it has won
     numbers: dict[Path, float]
     stones: dict[int, int]
-    root: Position
+    root: RowPosition
 
 
 @dataclass(eq=False)
 class SignQuestion:
     """A Question: in the searches from these positions, does the evaluation count forwards?"""
 
-    exam: Exam
-    positions: list[Position]
+    exam: RowExam
+    positions: list[RowPosition]
     text: str = ""
     cost: int = 0
 
@@ -72,7 +72,7 @@ class SignQuestion:
         return leaves
 
 
-def sign_questions(exam: Exam) -> list[SignQuestion]:
+def sign_questions(exam: RowExam) -> list[SignQuestion]:
     """Two on different boards, so that one can confirm the other."""
     dealer, run = exam.dealer, exam.game.run
     found = []

@@ -7,15 +7,17 @@ from types import CodeType
 from gomoku_edu.feedback.programs.loading.searches import functions_of
 from gomoku_edu.feedback.programs.questions import Judged
 from gomoku_edu.feedback.programs.rows.driving.observing import Seen
-from gomoku_edu.feedback.programs.rows.game import Position
-from gomoku_edu.feedback.programs.rows.judging.exam import Exam
+from gomoku_edu.feedback.programs.rows.game import RowPosition
+from gomoku_edu.feedback.programs.rows.judging.exam import RowExam
 from gomoku_edu.feedback.programs.rows.parts.moves import listing_flaw, move_of, playing_flaw
-from gomoku_edu.feedback.programs.rows.parts.part import Flaw, Move, Part, parts_from
+from gomoku_edu.feedback.programs.rows.parts.part import Flaw, Move, SearchPart, parts_from
 from gomoku_edu.feedback.programs.rows.parts.winner import boards, winner_flaw
 from gomoku_edu.feedback.programs.rows.positions import Dealer
 
 
-def find_flaws(exam: Exam, won: list[Position], judged: Judged) -> Generator[str, None, list[Flaw]]:
+def find_flaws(
+    exam: RowExam, won: list[RowPosition], judged: Judged
+) -> Generator[str, None, list[Flaw]]:
     """The `won` games are tried too. What is tried, and what is right, is noted in `judged`."""
     loaded, game, dealer = exam.loaded, exam.game, exam.dealer
     if len(exam.driver.table.layout.bases) > 1:
@@ -47,7 +49,7 @@ def find_flaws(exam: Exam, won: list[Position], judged: Judged) -> Generator[str
     return [one for one in flaws if not any(_calls(exam, one, other) for other in flaws)]
 
 
-def _parts(exam: Exam) -> Iterator[tuple[Part, bool | None]]:
+def _parts(exam: RowExam) -> Iterator[tuple[SearchPart, bool | None]]:
     """Each with whether it makes a move (True), takes one back (False), or does neither."""
     driver, calls = exam.driver, defaultdict[CodeType, list[Seen]](list)
     for stones in (3, min(exam.game.size - 4, 9)):
@@ -71,7 +73,7 @@ def _parts(exam: Exam) -> Iterator[tuple[Part, bool | None]]:
             yield part, makes
 
 
-def _last(exam: Exam, seen: Seen) -> Move | None:
+def _last(exam: RowExam, seen: Seen) -> Move | None:
     """The move that led to the board of a call."""
     table, above = exam.driver.table, seen.parent
     while above and above.board == seen.board:
@@ -84,13 +86,13 @@ def _last(exam: Exam, seen: Seen) -> Move | None:
     return new.pop() if len(new) == 1 else None
 
 
-def _calls(exam: Exam, one: Flaw, other: Flaw) -> bool:
+def _calls(exam: RowExam, one: Flaw, other: Flaw) -> bool:
     functions = functions_of(exam.loaded.program)
     caller, callee = functions.of(one.part.code), functions.of(other.part.code)
     return caller is not callee and caller is not None and callee in functions.reached_from(caller)
 
 
-def _does_a_share(exam: Exam, flaw: Flaw, winners: list[Flaw]) -> bool:
+def _does_a_share(exam: RowExam, flaw: Flaw, winners: list[Flaw]) -> bool:
     """`check_rows` is meant to miss the columns."""
     missed = {each.position for each in flaw.wrong}
     return any(

@@ -4,8 +4,8 @@ from collections.abc import Generator
 from dataclasses import replace
 
 from gomoku_edu.feedback.programs.questions import Judged
-from gomoku_edu.feedback.programs.rows.game import Position
-from gomoku_edu.feedback.programs.rows.judging.exam import Exam
+from gomoku_edu.feedback.programs.rows.game import RowPosition
+from gomoku_edu.feedback.programs.rows.judging.exam import RowExam
 from gomoku_edu.feedback.programs.rows.judging.sitting import Sitting, plainness
 from gomoku_edu.feedback.programs.rows.parts.finding import find_flaws
 from gomoku_edu.feedback.programs.rows.parts.part import Flaw
@@ -24,7 +24,7 @@ def flaw_behind(sitting: Sitting, judged: Judged) -> Generator[str, None, Flaw |
     return next((each for each in flaws if _plays_on(exam, each)), None)
 
 
-def _plays_on(exam: Exam, flaw: Flaw) -> bool:
+def _plays_on(exam: RowExam, flaw: Flaw) -> bool:
     """Does the search go on from a won game that the part misses? Its move may still be right."""
     won = [each for each in flaw.wrong if exam.game.won_line(each.position)]
     missed = [each.position.stones for each in won]
@@ -33,9 +33,9 @@ def _plays_on(exam: Exam, flaw: Flaw) -> bool:
     return any(each.children and driver.table.stones(each.board or {}) in missed for each in nodes)
 
 
-def _ends_after(exam: Exam, positions: list[Position]) -> list[Position]:
+def _ends_after(exam: RowExam, positions: list[RowPosition]) -> list[RowPosition]:
     """Some won games that follow soon after these positions."""
-    game, found = exam.game, list[Position]()
+    game, found = exam.game, list[RowPosition]()
     for _ in range(3 if game.size <= SMALL else 2):
         positions = [each.play(move) for each in positions[:30] for move in game.legal_moves(each)]
         found += [each for each in positions if game.won_line(each)]
@@ -43,12 +43,12 @@ def _ends_after(exam: Exam, positions: list[Position]) -> list[Position]:
     return found[:20]
 
 
-def _leading_to(exam: Exam, flaw: Flaw) -> list[Position]:
-    game, dealer, found = exam.game, exam.dealer, list[Position | None]()
+def _leading_to(exam: RowExam, flaw: Flaw) -> list[RowPosition]:
+    game, dealer, found = exam.game, exam.dealer, list[RowPosition | None]()
     for question in sorted(flaw.wrong, key=lambda each: len(each.position.moves))[:20]:
         moves, mover = question.position
         if (line := game.won_line(question.position)) and game.size > SMALL:
             found += [dealer.threat(line, 1 - mover, crowded) for crowded in (game.gravity, False)]
-        earlier = (Position(moves[: len(moves) - n], (mover + n) % 2) for n in range(3))
+        earlier = (RowPosition(moves[: len(moves) - n], (mover + n) % 2) for n in range(3))
         found += [each for each in earlier if each.mover == dealer.mover and each.moves]
     return [each for each in dict.fromkeys(found) if each and not game.won_line(each)]

@@ -10,9 +10,9 @@ from gomoku_edu.feedback.programs.rows.driving.learning import Driver
 from gomoku_edu.feedback.programs.rows.driving.observing import Seen
 from gomoku_edu.feedback.programs.rows.driving.table import Naming
 from gomoku_edu.feedback.programs.rows.driving.values import Held, at, hold, plain
-from gomoku_edu.feedback.programs.rows.game import Position, RowGame
+from gomoku_edu.feedback.programs.rows.game import RowGame, RowPosition
 from gomoku_edu.feedback.programs.rows.judging.words import diagram, own_position
-from gomoku_edu.feedback.programs.rows.parts.part import FUEL, Flaw, Move, Part, PartQuestion
+from gomoku_edu.feedback.programs.rows.parts.part import FUEL, Flaw, Move, PartQuestion, SearchPart
 from gomoku_edu.feedback.programs.rows.positions import LARGE
 from gomoku_edu.feedback.programs.verdict import Example
 
@@ -29,7 +29,7 @@ def _listed(returned: Any) -> set[Any] | None:
 
 
 def listing_flaw(
-    loaded: Loaded, part: Part, game: RowGame, positions: list[Position]
+    loaded: Loaded, part: SearchPart, game: RowGame, positions: list[RowPosition]
 ) -> Flaw | None:
     """A search may leave out poor moves on purpose, but not one cell wherever it is open."""
     answers = []
@@ -39,7 +39,7 @@ def listing_flaw(
             return None
         answers.append((position, text, listed))
 
-    def legal(naming: Naming, position: Position) -> set[Any]:
+    def legal(naming: Naming, position: RowPosition) -> set[Any]:
         return {naming[cell] for cell in game.legal_moves(position)}
 
     def likeness(naming: Naming) -> float:
@@ -92,14 +92,14 @@ def move_of(driver: Driver, seen: Seen) -> tuple[Move, bool] | None:
 
 
 def playing_flaw(
-    loaded: Loaded, part: Part, game: RowGame, positions: list[Position], makes: bool
+    loaded: Loaded, part: SearchPart, game: RowGame, positions: list[RowPosition], makes: bool
 ) -> Flaw | None:
     """It must change just the one cell, and a new board must leave the old one as it was."""
     flaw = Flaw(part, Example(""), [])
     for position in sorted(positions, key=lambda each: len(each.moves)):
         cell = game.legal_moves(position)[-1] if makes else position.moves[-1]
         move = cell, position.mover if makes else 1 - position.mover
-        wanted = position.play(cell) if makes else Position(position.moves[:-1], move[1])
+        wanted = position.play(cell) if makes else RowPosition(position.moves[:-1], move[1])
         text, slip = part.text(position, move), partial(_slip, part.driver, position, wanted, cell)
         answer = loaded.run(text, FUEL)
         if answer.error or answer.obstacle:
@@ -115,7 +115,12 @@ def playing_flaw(
 
 
 def _slip(
-    driver: Driver, position: Position, wanted: Position, cell: int, loaded: Loaded, answer: Answer
+    driver: Driver,
+    position: RowPosition,
+    wanted: RowPosition,
+    cell: int,
+    loaded: Loaded,
+    answer: Answer,
 ) -> str:
     table, (base,) = driver.table, driver.table.layout.bases
     given = at(driver.call.live(loaded, base[0]), base[1:])
@@ -139,6 +144,8 @@ def _slip(
     return ""
 
 
-def _example(driver: Driver, sentence: str, text: str, position: Position, cells: Any) -> Example:
+def _example(
+    driver: Driver, sentence: str, text: str, position: RowPosition, cells: Any
+) -> Example:
     pictures = (diagram(driver, position.stones, cells),)
     return Example(sentence, text, pictures, own_position(driver, position))

@@ -17,7 +17,7 @@ from gomoku_edu.feedback.programs.rows.driving.values import (
     path_text,
     spell,
 )
-from gomoku_edu.feedback.programs.rows.game import Position
+from gomoku_edu.feedback.programs.rows.game import RowPosition
 from gomoku_edu.feedback.programs.verdict import Example
 
 FUEL = 200_000
@@ -26,7 +26,7 @@ Argument = Callable[[Move], str]
 
 
 @dataclass(eq=False)
-class Part:
+class SearchPart:
     driver: Driver
     code: CodeType
     callee: str
@@ -39,7 +39,7 @@ class Part:
     def call(self, move: Move) -> str:
         return f"{self.callee}({', '.join(each(move) for each in self.arguments)})"
 
-    def text(self, position: Position, move: Move) -> str:
+    def text(self, position: RowPosition, move: Move) -> str:
         return self.driver.text(position, self.call(move))
 
 
@@ -49,7 +49,7 @@ class PartQuestion:
 
     text: str
     is_right: Callable[[Loaded, Answer], bool]
-    position: Position
+    position: RowPosition
     cost: int = 100
 
     def passes(self, loaded: Loaded, fuel: int) -> bool:
@@ -61,7 +61,7 @@ class PartQuestion:
 class Flaw:
     """What a part does wrongly alone."""
 
-    part: Part
+    part: SearchPart
     example: Example
     wrong: list[PartQuestion]
     right: list[PartQuestion] = field(default_factory=list)
@@ -72,10 +72,10 @@ class Flaw:
 
 def parts_from(
     loaded: Loaded, driver: Driver, calls: list[tuple[Seen, Move | None]]
-) -> Iterator[Part]:
+) -> Iterator[SearchPart]:
     """For some calls of one function, each with the move that it was about.
 
-    A function that is asked about either player gives two Parts.
+    A function that is asked about either player gives two parts.
     """
     code, arguments = calls[0][0].code, dict[str, Argument]()
     sides: dict[str, list[Any]] = {}
@@ -100,7 +100,7 @@ def parts_from(
             name: spell(kinds[n % len(kinds)], driver.call.names) for name, kinds in sides.items()
         }
         fixed: dict[str, Argument] = {name: lambda _, t=t: t for name, t in texts.items()}  # type: ignore[misc]
-        yield Part(driver, code, callee, list((arguments | fixed).values()))
+        yield SearchPart(driver, code, callee, list((arguments | fixed).values()))
 
 
 def _is_data(value: Any) -> bool:

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 from gomoku_edu.feedback.programs.loading.loaded import Answer, Loaded
 from gomoku_edu.feedback.programs.rows.driving.values import Held, everything_in, hold, spell
-from gomoku_edu.feedback.programs.rows.game import DIRECTIONS, Position, RowGame, cells_of
+from gomoku_edu.feedback.programs.rows.game import DIRECTIONS, RowGame, RowPosition, cells_of
 from gomoku_edu.feedback.programs.rows.judging.words import diagram, own_position, side_name
-from gomoku_edu.feedback.programs.rows.parts.part import FUEL, Flaw, Part, PartQuestion
+from gomoku_edu.feedback.programs.rows.parts.part import FUEL, Flaw, PartQuestion, SearchPart
 from gomoku_edu.feedback.programs.rows.positions import LARGE, SMALL, Dealer
 from gomoku_edu.feedback.programs.verdict import Example
 
@@ -20,13 +20,13 @@ FIRST = 30  # boards, which tell whether it is such a part at all
 Summary = Callable[[Any], Any]
 
 
-class Board(NamedTuple):
-    position: Position
+class KnownBoard(NamedTuple):
+    position: RowPosition
     winner: int
     line: int = 0
 
 
-def boards(dealers: list[Dealer], won: list[Position]) -> list[Board]:
+def boards(dealers: list[Dealer], won: list[RowPosition]) -> list[KnownBoard]:
     """Each line won by each side, the same with the last stone elsewhere, and some random ones."""
     game, random = dealers[0].game, dealers[0].random
     lines = sorted(
@@ -47,7 +47,7 @@ def boards(dealers: list[Dealer], won: list[Position]) -> list[Board]:
             found.append(position.play(random.choice(game.legal_moves(position))))
     lined = [(each, game.won_line(each)) for each in dict.fromkeys(found + won)]
     kept = [(each, line) for each, line in lined if line or game.empties(each)]
-    return [Board(each, 1 - each.mover if line else OPEN, line) for each, line in kept]
+    return [KnownBoard(each, 1 - each.mover if line else OPEN, line) for each, line in kept]
 
 
 def _edges_touched(game: RowGame, line: int) -> int:
@@ -66,7 +66,9 @@ def _sign(value: Any) -> Any:
     return (first > 0) - (first < 0) if type(first) in (int, float) else bool(first)
 
 
-def winner_flaw(loaded: Loaded, part: Part, game: RowGame, every: list[Board]) -> Flaw | None:
+def winner_flaw(
+    loaded: Loaded, part: SearchPart, game: RowGame, every: list[KnownBoard]
+) -> Flaw | None:
     """A Flaw with nothing `wrong`, if it is such a part and is right."""
     results = _answers(loaded, part, every)
     first = list(islice(results, FIRST))
@@ -80,7 +82,7 @@ def winner_flaw(loaded: Loaded, part: Part, game: RowGame, every: list[Board]) -
     flaw = Flaw(part, Example(""), [])
     marks = part.driver.table.marks
     flaw.is_plain = all(meanings[n] in ((marks[n],), (True,), meanings[OPEN]) for n in (0, 1))
-    shown = list[tuple[int, Board, str, Any]]()
+    shown = list[tuple[int, KnownBoard, str, Any]]()
     for board, text, returned in answers:
         expected = meanings[board.winner]
         if board.winner != OPEN and expected == meanings[OPEN]:
@@ -107,7 +109,7 @@ def winner_flaw(loaded: Loaded, part: Part, game: RowGame, every: list[Board]) -
 
 
 def _is_a_pattern(
-    loaded: Loaded, part: Part, game: RowGame, wrong: list[Board], summary: Summary
+    loaded: Loaded, part: SearchPart, game: RowGame, wrong: list[KnownBoard], summary: Summary
 ) -> bool:
     """Wins that are no line, but hold when the board is turned, are a rule and not a slip."""
     side = game.cols
@@ -115,8 +117,8 @@ def _is_a_pattern(
         return False
     for board in wrong[:8]:
         moves, mover = board.position
-        turned = Position(tuple(n % side * side + side - 1 - n // side for n in moves), mover)
-        answers = _answers(loaded, part, [board, Board(turned, OPEN)])
+        turned = RowPosition(tuple(n % side * side + side - 1 - n // side for n in moves), mover)
+        answers = _answers(loaded, part, [board, KnownBoard(turned, OPEN)])
         if len(moves) < 2 * game.run - 1 or len({summary(each[2]) for each in answers}) > 1:
             return False
     return True
@@ -126,7 +128,9 @@ def _gives(summary: Summary, expected: Any, _: Loaded, answer: Answer) -> bool:
     return bool(summary(answer.returned) == expected)
 
 
-def _answers(loaded: Loaded, part: Part, every: list[Board]) -> Iterator[tuple[Board, str, Any]]:
+def _answers(
+    loaded: Loaded, part: SearchPart, every: list[KnownBoard]
+) -> Iterator[tuple[KnownBoard, str, Any]]:
     for board in every:
         position = board.position
         text = part.text(position, (position.moves[-1], 1 - position.mover))
@@ -135,7 +139,9 @@ def _answers(loaded: Loaded, part: Part, every: list[Board]) -> Iterator[tuple[B
             yield board, text, hold(answer.returned, 3)
 
 
-def _meanings(answers: list[tuple[Board, str, Any]], summary: Summary) -> dict[int, Any] | None:
+def _meanings(
+    answers: list[tuple[KnownBoard, str, Any]], summary: Summary
+) -> dict[int, Any] | None:
     """Its usual answer for each winner. None unless those are steady, and tell a win."""
     counts = {winner: Counter[Any]() for winner in (OPEN, 0, 1)}
     for board, _, returned in answers:
@@ -159,7 +165,9 @@ def _meanings(answers: list[tuple[Board, str, Any]], summary: Summary) -> dict[i
     return meanings if is_one and len({*meanings.values()}) > 1 else None
 
 
-def _describe(flaw: Flaw, game: RowGame, board: Board, text: str, got: Any, usual: Any) -> None:
+def _describe(
+    flaw: Flaw, game: RowGame, board: KnownBoard, text: str, got: Any, usual: Any
+) -> None:
     part, position = flaw.part, board.position
     call = part.call((position.moves[-1], 1 - position.mover))
     if board.winner == OPEN:
