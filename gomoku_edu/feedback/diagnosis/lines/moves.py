@@ -102,6 +102,7 @@ def _undoing(scope: Scope, node: Any) -> Edits:
             yield scope.edits(changes, 2.5, note=note)
     elif isinstance(node, ast.Expr) and scope.callee(node.value):
         for board in sorted(names_in(node) & {*scope.positions})[:1]:
+            note = f"This line changes `{board}` itself, which affects the moves tried after it."
             changes = [(node, [f"{board} = {_COPY}(_was)", node])]
             yield scope.edits([*changes, (loops[-1], [f"_was = {board}", loops[-1]])], 3, note=note)
     for undo in (each for each in after if isinstance(each, ast.Assign | ast.Expr)):

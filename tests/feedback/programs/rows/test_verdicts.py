@@ -269,3 +269,47 @@ def test_with_no_edit_the_search_is_called_alone(slip):
     finished(narrow_down(check, result.exam, found := result.judged.verdict))
     assert found.function.function == function
     assert bool(found.alone) == (function == "search")
+
+
+CHANGES_THE_SET_THAT_IT_GOES_THROUGH = """
+LINES = [[(i, j) for j in range(3)] for i in range(3)]
+LINES += [list(column) for column in zip(*LINES)]
+LINES += [[(0, 0), (1, 1), (2, 2)], [(0, 2), (1, 1), (2, 0)]]
+
+class Table:
+    def __init__(self):
+        self.grid = [[" "] * 3 for _ in range(3)]
+        self.free = {(i, j) for i in range(3) for j in range(3)}
+    def put(self, cell, mark):
+        self.grid[cell[0]][cell[1]] = mark
+        self.free.remove(cell)
+    def lift(self, cell):
+        self.grid[cell[0]][cell[1]] = " "
+        self.free.add(cell)
+
+def value(table, mover, other):
+    if any(all(table.grid[i][j] == other for i, j in line) for line in LINES):
+        return -1
+    best = -1 if table.free else 0
+    for cell in sorted(table.free):
+        table.put(cell, mover)
+        best = max(best, -value(table, other, mover))
+        table.lift(cell)
+    return best
+
+def choose(table):
+    scores = {}
+    for cell in table.free:
+        table.put(cell, "X")
+        scores[cell] = -value(table, "O", "X")
+        table.lift(cell)
+    return max(scores, key=scores.get)
+"""
+
+
+def test_a_set_is_filled_so_that_it_behaves_as_in_play():
+    call = """
+table = Table()
+for cell, mark in zip([(0, 2), (2, 2), (1, 1), (2, 0)], "XOXO"): table.put(cell, mark)
+choose(table)"""
+    assert passes(verdict(CHANGES_THE_SET_THAT_IT_GOES_THROUGH, call))

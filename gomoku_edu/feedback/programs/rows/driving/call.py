@@ -162,8 +162,11 @@ class OwnCall:
         text = spell(new, self.names)
         if type(old) is Held and (old.dtype or old.is_a(list)):
             return f"{name}[:] = {text}"
-        if type(old) is Held and old.is_a(dict, set):
-            keeps = old.is_a(dict) and old.parts.keys() <= new.parts.keys()
+        if type(old) is Held and old.is_a(set):
+            # A set that is emptied and filled again is gone through in another order than in play.
+            return f"{name} ^= {name} ^ {text}  # makes it this set"
+        if type(old) is Held and old.is_a(dict):
+            keeps = old.parts.keys() <= new.parts.keys()
             return f"{name}.clear(); " * (not keeps) + f"{name}.update({text})"
         return f"{name} = {text}"
 

@@ -285,9 +285,8 @@ class _Lesson:
 
         is_long = bool(shape) and len(sides[0]) > len(sides[1])
         way = min(FALLS[::-1] if is_long else FALLS, key=floating)
-        others = len({*map(frozenset, added)}) - len(
-            {*map(len, added)}
-        )  # one way down shows nothing
+        # One way down the tree shows nothing, so one board at each depth is not counted.
+        others = len({*map(frozenset, added)}) - len({*map(len, added)})
         is_tested = others >= 3 * ENOUGH or (shape and shape[0] != shape[1])
         allowed = len(boards) / 8 if shape in ((6, 7), (7, 6)) else 0  # it may drop them wrongly
         if floating(way) > allowed:
