@@ -73,6 +73,8 @@ class OwnCall:
         self.names = _class_names(loaded.namespace)
         self._variables = {name: compile(name, "", "eval") for name in self._own_roots(loaded)}
         self.start = self.state(loaded)
+        held = (each for each in everything_in(self.start) if type(each[1]) is Held)
+        self._objects = [(path, each) for path, each in held if each.is_object]
         self._spelt = _literals("\n".join(self._lines), loaded.namespace)
         self._literals = {repr(plain(value)): text for text, value in self._spelt.items()}
 
@@ -127,9 +129,14 @@ class OwnCall:
 
         `literally` writes a value where the example has it, so that a constructor sees it too.
         """
-        arguments, lines = dict(self.arguments), "\n".join(self._lines)
+        swaps = {
+            root: other for root in self.roots.values() if (other := self._twin(root, changes))
+        }
+        arguments = {name: swaps.get(text, text) for name, text in self.arguments.items()}
+        owner, dot, method = self._callee.rpartition(".")
+        callee, lines = swaps.get(owner, owner) + dot + method, "\n".join(self._lines)
         places: dict[Path, Any] = {}
-        for path, new in changes.items():
+        for path, new in (each for each in changes.items() if each[0][0] not in swaps):
             place = self._place(path)
             old = places.get(place, at(self.start, place))
             places[place] = changed(old, path[len(place) :], new)
@@ -143,7 +150,20 @@ class OwnCall:
             elif new != old:
                 lines += "\n" + self._assignment(path_text(place), old, new)
         given = ", ".join(map("".join, zip(self._prefixes, arguments.values(), strict=True)))
-        return f"{lines}\n{last or f'{self._callee}({given})'}".strip()
+        return f"{lines}\n{last or f'{callee}({given})'}".strip()
+
+    def _twin(self, root: str, changes: Mapping[Path, Any]) -> str:
+        """Another of the program's objects that has the wanted attributes, as the other player has.
+
+        To turn `computer` into `human` would leave the program with two humans.
+        """
+        own = self.start.parts.get(root)
+        wanted = {path[1:]: new for path, new in changes.items() if path[0] == root}
+        if type(own) is Held and own.is_object and {*map(len, wanted)} == {1}:
+            for path, each in [((root,), own), *self._objects]:
+                if each.kind is own.kind and all(at(each, p) == new for p, new in wanted.items()):
+                    return path_text(path)
+        return ""
 
     def _literal(self, value: Any) -> str:
         is_large = len(value.parts) > 0 if type(value) is Held else len(str(value)) >= 9
