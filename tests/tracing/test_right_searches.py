@@ -36,6 +36,10 @@ def test_nor_does_it_in_many_more_styles(game, seed):
     assert_true_trace(write(seed, game=game))
 
 
+def test_an_unread_choice_that_happens_to_be_the_last_score_gets_no_role():
+    assert_true_trace(write(1076587, game="dict"))
+
+
 # The writer is the oracle above, so it is tested too.
 
 

@@ -86,6 +86,8 @@ def _read_by_their_neighbours(unread: list[CallNode], reader: CodeReader) -> Non
     around = {each.role for n in unread for each in [n.parent, *n.children] if each and each.role}
     if len(around) != 1 or not around <= {*OPPOSITE} or not all(map(_keeps_the_last, unread)):
         return
+    if {node.parent for node in unread} & {*unread}:
+        return  # both sides are unread, so the code makes a choice that we cannot read
     if {pick.kind for pick in reader.picks()} == around and any(
         len(set(node.offers())) > 1 for node in unread
     ):
