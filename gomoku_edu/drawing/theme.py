@@ -47,13 +47,24 @@ _DARK_PAGE = '[data-jp-theme-light="false"]'
 _LIGHT_VARIABLES = "".join(f"--ge-{name}:{light};" for name, light, _ in PALETTE)
 _DARK_VARIABLES = "".join(f"--ge-{name}:{dark};" for name, _, dark in PALETTE)
 
-# Our SVG sets colours in attributes, and matplotlib's in styles.
-DARK_CSS = "".join(
-    f'{_DARK_PAGE} .ge :is([{paint}="{light}"],[style*="{paint}: {light}"])'
-    f"{{{paint}:{dark}!important}}"
-    for _, light, dark in PALETTE
-    for paint in ("fill", "stroke")
-)
+
+def _dark_pictures(inside: str) -> str:
+    """Our SVG sets colours in attributes, and matplotlib's in styles."""
+    return "".join(
+        f'{inside} :is([{paint}="{light}"],[style*="{paint}: {light}"])'
+        f"{{{paint}:{dark}!important}}"
+        for _, light, dark in PALETTE
+        for paint in ("fill", "stroke")
+    )
+
+
+DARK_CSS = _dark_pictures(f"{_DARK_PAGE} .ge")
 
 # All that an element of class "ge" needs to follow the page's theme.
 THEME_CSS = f".ge{{{_LIGHT_VARIABLES}}}{_DARK_PAGE} .ge{{{_DARK_VARIABLES}}}{DARK_CSS}"
+
+# For a whole page of ours, which follows the system's theme.
+PAGE_CSS = (
+    f":root{{{_LIGHT_VARIABLES}}}"
+    f"@media (prefers-color-scheme: dark){{:root{{{_DARK_VARIABLES}}}{_dark_pictures('body')}}}"
+)

@@ -115,7 +115,7 @@ def _from_alarms(overdue: Callable[[float], bool], stopper: type[BaseException])
 
 
 @contextmanager
-def every_line_raises(error: type[BaseException]) -> Iterator[None]:
+def every_line_raises(error: type[BaseException] | BaseException) -> Iterator[None]:
     """Raise at each line of the user's own code, so that no `except:` can hold on to it."""
     monitoring: Any = getattr(sys, "monitoring", None)  # since Python 3.12
     if monitoring is None or monitoring.get_tool(_TOOL):

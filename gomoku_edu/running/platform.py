@@ -8,6 +8,10 @@ from pathlib import Path
 
 IN_BROWSER = sys.platform == "emscripten"  # it has no threads and no processes
 IN_COLAB = "google.colab" in sys.modules  # a thread's updates to a widget never reach the page
+PACKAGES_IN_BROWSER = (
+    "This site has NumPy, gomoku_edu and most of Python's own modules: just import them. For any "
+    "other, or for a window, use a Python that is installed on your computer."
+)
 
 PACKAGE = str(Path(__file__).parent.parent) + os.sep
 # In a browser, the standard library is in a zip file and not where sysconfig says.
@@ -28,6 +32,16 @@ def repair_advice() -> str:
     if IN_COLAB:
         return "choose Runtime > Restart session and run the cells again"
     return "run `gomoku-edu doctor`"
+
+
+def import_advice(name: str) -> str:
+    """What to do about a module that was not found."""
+    if IN_BROWSER:
+        return f"If it is your own, add {name}.py to your files here. {PACKAGES_IN_BROWSER}"
+    return (
+        f"If it is your own, put {name}.py beside the program. "
+        f"Otherwise install it, with `pip install {name}`."
+    )
 
 
 def prepare_notebook() -> None:

@@ -10,19 +10,15 @@ from pathlib import Path
 from typing import Any
 
 from gomoku_edu.course.assignments.wheel import write_student_wheel
-from gomoku_edu.course.lessons import FIRST_LESSON
 from gomoku_edu.course.site import contents, downloads
+from gomoku_edu.course.site.pages import write_pages
 from gomoku_edu.course.site.runtime import write_runtime
 from gomoku_edu.course.site.serve import serve
 
 MANIFEST = "gomoku-site.json"
 FORMAT = 1
-PAGE = Path(__file__).with_name("page")
 
 _KERNEL = "@jupyterlite/pyodide-kernel-extension"
-_HEAD = """<link rel="stylesheet" href="../course/page.css">
-<script type="module" src="../course/page.js"></script>
-</head>"""
 _SETTINGS = {
     "@jupyterlab/docmanager-extension:plugin": {"autosaveInterval": 3},
     "@jupyterlab/notebook-extension:tracker": {
@@ -43,8 +39,6 @@ def site_command(
         print("Fetching the pinned packages, and building. This takes about a minute.", flush=True)
         build_site(folder, own, pyodide=pyodide, overwrite=overwrite)
         print(f"The site is in {folder}. Copy all of that folder to any static host.")
-        if not pyodide:
-            print("Its charts are tables, as it has no matplotlib. To add that, see --pyodide.")
     if port is not None:
         serve(folder, port)
     return 0
@@ -68,17 +62,16 @@ def build_site(
 
 
 def _build(scratch: Path, files: dict[str, bytes], pyodide: Path | None) -> Path:
-    wheels, site = downloads.fetch_wheels(scratch), scratch / "site"
+    wheels, scripts = downloads.fetch_wheels(scratch), downloads.fetch_scripts(scratch)
+    site, wanted = scratch / "site", scratch / "wheels"
     _build_jupyterlite(scratch, site, files, [wheels[name] for name in downloads.EXTENSIONS])
+    write_pages(site, files, scripts)
+    write_student_wheel(wanted)
     kernel = (site / "extensions" / _KERNEL / "static/pypi").glob("*.whl")
-    wanted = [
-        *(wheels[name] for name in downloads.WHEELS),
-        *(wheel for wheel in kernel if not wheel.name.startswith("widgetsnbextension")),
-        write_student_wheel(scratch),
-    ]
-    packages = write_runtime(site / "python", wanted, pyodide, scratch)
-    _add_page(site, scratch, {"start": FIRST_LESSON, "editions": contents.editions(files)})
-    _configure(site, packages)
+    for wheel in [*(wheels[name] for name in [*downloads.WHEELS, "numpy"]), *kernel]:
+        if not wheel.name.startswith("widgetsnbextension"):
+            shutil.copy(wheel, wanted)
+    _configure(site, write_runtime(site / "python", wanted, scripts, pyodide))
     return site
 
 
@@ -102,16 +95,6 @@ def _build_jupyterlite(
     _write_json(lite / "overrides.json", _SETTINGS)
     command = [sys.executable, "-P", "-m", "jupyterlite_core", "build"]
     downloads.run("JupyterLite's build failed", command, lite)
-
-
-def _add_page(site: Path, scratch: Path, course: dict[str, Any]) -> None:
-    shutil.copytree(PAGE, site / "course", ignore=shutil.ignore_patterns(".*"))
-    (site / "course/start.mjs").rename(site / "python/start.mjs")  # Pyodide is looked for beside it
-    downloads.fetch_script("fflate", {"esm/browser.js": site / "course/fflate.js"}, scratch)
-    _write_json(site / "course/course.json", course)
-    index = site / "lab/index.html"
-    index.write_text(index.read_text("utf-8").replace("</head>", _HEAD), encoding="utf-8")
-    (site / ".nojekyll").touch()  # or GitHub Pages would leave some files out
 
 
 def _configure(site: Path, packages: list[str]) -> None:

@@ -8,7 +8,7 @@ from gomoku_edu.course.lessons import lessons_folder
 from gomoku_edu.course.site.privacy import SOLUTIONS, objection
 
 MAX_FILE = 50 * 2**20
-EDITION = "gomoku_edu_edition"  # page/work.js looks for this in a notebook's metadata
+EDITION = "gomoku_edu_edition"  # page/course/work.js looks for this in a notebook's metadata
 
 
 def gather(own: list[Path]) -> dict[str, bytes]:

@@ -1,6 +1,7 @@
 """The pinned parts of a site, fetched by pip and npm from wherever those are set to look."""
 
 import importlib.util
+import posixpath
 import shutil
 import subprocess
 import sys
@@ -8,12 +9,22 @@ import tarfile
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 
-# running/browser.py and page/start.mjs rest on the insides of these two. After changing either,
-# run the site's slow tests.
+# The `browser` modules in running/, and the scripts in page/, rest on the insides of these two.
+# After changing either, run the site's slow tests.
 JUPYTERLITE = "0.8.8"
 PYODIDE = "314.0.8"
+NUMPY, NUMPY_PLATFORM = "2.6.0", "pyemscripten_2026_0_wasm32"  # it must suit that Pyodide
 
-SCRIPTS = {"pyodide": PYODIDE, "@viz-js/viz": "3.31.0", "fflate": "0.8.4"}
+# CodeMirror and all that it needs. Each is one ES module, which check/ finds by an import map.
+EDITOR = {
+    "@codemirror/autocomplete": "6.20.4", "@codemirror/commands": "6.11.2",
+    "@codemirror/lang-python": "6.2.1", "@codemirror/language": "6.13.1",
+    "@codemirror/state": "6.7.6", "@codemirror/streamparser": "6.0.0", "@codemirror/view": "6.44.5",
+    "@lezer/common": "1.5.7", "@lezer/highlight": "1.2.5", "@lezer/lr": "1.4.14",
+    "@lezer/python": "1.1.21", "@marijn/find-cluster-break": "1.0.4", "crelt": "1.0.7",
+    "style-mod": "4.1.5", "w3c-keyname": "2.2.8",
+}  # fmt: skip
+SCRIPTS = {"pyodide": PYODIDE, "@viz-js/viz": "3.31.0", "fflate": "0.8.4", **EDITOR}
 # Pure Python, with all that each needs but IPython's jedi.
 WHEELS = {
     "anywidget": "0.11.0", "asttokens": "3.0.2", "chardet": "7.8.0", "cloudpickle": "3.1.3",
@@ -43,8 +54,8 @@ def check_tools() -> None:
             f"It needs pip and jupyterlite-core {JUPYTERLITE} (found: {lite}). "
             'In the project\'s folder, run: pip install ".[site]"'
         )
-    if not shutil.which("npm"):
-        advice.append("It needs npm, which comes with Node.js. Install that from nodejs.org.")
+    if not (shutil.which("npm") and shutil.which("node")):
+        advice.append("It needs Node.js, with its npm. Install that from nodejs.org.")
     if advice:
         raise FileNotFoundError("\n".join(["The site cannot be built here yet.", *advice]))
 
@@ -52,22 +63,28 @@ def check_tools() -> None:
 def fetch_wheels(folder: Path) -> dict[str, Path]:
     """Each pinned wheel, by its name."""
     pins = [f"{name}=={number}" for name, number in (WHEELS | EXTENSIONS).items()]
-    for_pyodide = ["--only-binary=:all:", "--platform=any", "--python-version=3.14"]
+    for_pyodide = ["--only-binary=:all:", "--python-version=3.14"]
     pip = [sys.executable, "-P", "-m", "pip", "download", "--no-deps", "--dest=.", "--quiet"]
-    run("pip could not fetch a pinned package", [*pip, *for_pyodide, *pins], folder)
+    for platform, wanted in ("any", pins), (NUMPY_PLATFORM, [f"numpy=={NUMPY}"]):
+        command = [*pip, *for_pyodide, f"--platform={platform}", *wanted]
+        run("pip could not fetch a pinned package", command, folder)
     return {name_of(wheel): wheel for wheel in folder.glob("*.whl")}
 
 
-def fetch_script(name: str, files: dict[str, Path], folder: Path) -> None:
-    """Copy files out of a pinned npm package. None of its code is run."""
-    pin = f"{name}@{SCRIPTS[name]}"
-    npm = [shutil.which("npm") or "npm", "pack", "--ignore-scripts", "--loglevel=error", pin]
-    packed = run(f"npm could not fetch {pin}", npm, folder).split()[-1]
-    with tarfile.open(folder / packed) as archive:
-        for inside, target in files.items():
-            member = archive.extractfile(f"package/{inside}")
-            assert member
-            target.write_bytes(member.read())
+def fetch_scripts(folder: Path) -> dict[str, Path]:
+    """Each pinned npm package, still packed, by its name. No install script is run."""
+    pins = [f"{name}@{number}" for name, number in SCRIPTS.items()]
+    npm = [shutil.which("npm") or "npm", "pack", "--ignore-scripts", "--loglevel=error", *pins]
+    packed = run("npm could not fetch a pinned package", npm, folder).split()[-len(pins) :]
+    return {name: folder / file for name, file in zip(SCRIPTS, packed, strict=True)}
+
+
+def read_script(package: Path, name: str) -> bytes:
+    """One file of an npm package."""
+    with tarfile.open(package) as archive:
+        member = archive.extractfile(posixpath.normpath(f"package/{name}"))
+        assert member
+        return member.read()
 
 
 def name_of(wheel: Path) -> str:

@@ -6,24 +6,32 @@ import shutil
 from pathlib import Path
 from typing import Any
 
-from gomoku_edu.course.site.downloads import PYODIDE, fetch_script, name_of
+from gomoku_edu.course.site.downloads import PYODIDE, name_of, read_script, run
 
 LOCK = "pyodide-lock.json"
+ON_DEMAND = "numpy"  # it is fetched when it is first imported
 _PYODIDE_FILES = ["pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip", LOCK]
 
 
-def write_runtime(folder: Path, wheels: list[Path], full: Path | None, scratch: Path) -> list[str]:
+def write_runtime(
+    folder: Path, wheels: Path, scripts: dict[str, Path], full: Path | None
+) -> list[str]:
     """Fill the folder, and return the names of the packages that Python starts with."""
-    folder.mkdir()
-    fetch_script("pyodide", {name: folder / name for name in _PYODIDE_FILES}, scratch)
-    fetch_script("@viz-js/viz", {"dist/viz.js": folder / "viz.js"}, scratch)
+    for name in _PYODIDE_FILES:
+        (folder / name).write_bytes(read_script(scripts["pyodide"], name))
+    (folder / "viz.js").write_bytes(read_script(scripts["@viz-js/viz"], "dist/viz.js"))
     lock = json.loads((folder / LOCK).read_bytes())
-    known, packages = lock["packages"], {name_of(each): _add(each, folder) for each in wheels}
-    if full:
-        for name in chart_packages(full, known):
-            packages.setdefault(name, _add(full / known[name]["file_name"], folder, known[name]))
+    known = lock["packages"]
+    extra = chart_packages(full, known) if full else []
+    compiler = ["node", str(Path(__file__).with_name("bytecode.mjs")), str(folder), str(wheels)]
+    run("Node.js could not compile the site's Python", compiler, folder)
+    packages = {name_of(each): _add(each, folder) for each in sorted(wheels.iterdir())}
+    packages[ON_DEMAND]["on_demand"] = True
+    for name in extra:  # matplotlib needs the NumPy that it was built with, and at once
+        if full and (name == ON_DEMAND or name not in packages):
+            packages[name] = _add(full / known[name]["file_name"], folder, known[name])
     (folder / LOCK).write_text(json.dumps(lock | {"packages": packages}), encoding="utf-8")
-    return sorted(packages)
+    return sorted(name for name, entry in packages.items() if "on_demand" not in entry)
 
 
 def chart_packages(full: Path, known: dict[str, Any]) -> list[str]:
@@ -52,6 +60,6 @@ def _add(file: Path, folder: Path, entry: dict[str, Any] | None = None) -> dict[
         "install_dir": "site",
         "package_type": "package",
         "imports": [],
-        "depends": [],  # everything is loaded at the start
+        "depends": [],  # all that a package needs is loaded at the start
     }
     return entry | {"file_name": f"{digest[:10]}/{file.name}", "sha256": digest}

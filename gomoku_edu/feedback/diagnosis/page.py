@@ -69,8 +69,8 @@ _DOCUMENT = """<!DOCTYPE html>
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <style>body{{max-width:1300px;margin:auto;padding:16px}}
 body[data-jp-theme-light=false]{{background:#16181c}}</style></head><body>
-<script>document.body.dataset.jpThemeLight = !matchMedia("(prefers-color-scheme: dark)").matches
-</script>{report}</body></html>
+<script>const dark = matchMedia("(prefers-color-scheme: dark)");
+(dark.onchange = () => document.body.dataset.jpThemeLight = !dark.matches)()</script>{report}</body></html>
 """
 
 

@@ -13,7 +13,7 @@ from gomoku_edu.feedback.diagnosis.report import Report
 from gomoku_edu.feedback.diagnosis.wording import place_of
 from gomoku_edu.feedback.functions import check_seed, time_limit
 from gomoku_edu.feedback.programs.loading.source import PASTED, Program, is_text, read_program
-from gomoku_edu.feedback.programs.progress import progress_line
+from gomoku_edu.feedback.programs.progress import Writer, progress_line
 from gomoku_edu.feedback.programs.reference.comparing import check_against
 from gomoku_edu.feedback.programs.report import Request, Way, word_verdict
 from gomoku_edu.feedback.programs.verdict import Untestable, Verdict
@@ -62,8 +62,15 @@ def check_from(
     reference: FilePath | None = None,
     seed: int | str = 0,
     seconds: float = SECONDS,
+    *,
+    guest: str = EXAMINER,
+    show: Writer | None = None,
 ) -> Report:
-    """`check_program`, with advice that suits the way in which it was asked for."""
+    """`check_program`, with advice that suits the way in which it was asked for.
+
+    guest: the class that examines the program.
+    show: where its progress is written.
+    """
     _check_arguments(program, call, reference)
     check_seed(seed)
     clock, call = Clock(time_limit(seconds) * SILENCE, time_limit(seconds)), (call or "").strip()
@@ -75,10 +82,10 @@ def check_from(
         verdict = Verdict(obstacle=error.sentence, line=error.where, call=call)
     else:
         request.sources = read.sources
-        news = _ask(read, clock, EXAMINER, call, str(seed), clock.left)
+        news = _ask(read, clock, guest, call, str(seed), clock.left)
         if reference is not None:
             news = check_against(read, reference, call, str(seed), clock.left)
-        verdict = _last_verdict(read, call, news)
+        verdict = _last_verdict(read, call, news, show)
     return Report(verdict, word_verdict(verdict, request))
 
 
@@ -126,10 +133,10 @@ def _ask(program: Program, clock: Clock, kind: str, *arguments: object) -> News:
         yield from guest.ask_each(clock, "examine", program, *arguments)
 
 
-def _last_verdict(program: Program, call: str, news: News) -> Verdict:
+def _last_verdict(program: Program, call: str, news: News, write: Writer | None) -> Verdict:
     verdict = Verdict(obstacle="The check ended with no result.", call=call)
     try:
-        with progress_line() as show, closing(news):  # so that Stop always ends the guest
+        with progress_line(write) as show, closing(news):  # so that Stop always ends the guest
             for item in news:
                 if isinstance(item, Verdict):
                     verdict = item

@@ -11,7 +11,7 @@ from gomoku_edu.feedback.checks.calling import explain_error
 from gomoku_edu.feedback.diagnosis.lines.edit_runner import GIVE_UP_ON
 from gomoku_edu.feedback.diagnosis.wording import place_of
 from gomoku_edu.feedback.programs.any_game.judge import judge_any_game
-from gomoku_edu.feedback.programs.last_call import endings
+from gomoku_edu.feedback.programs.last_call import BadCall, example_endings
 from gomoku_edu.feedback.programs.lines.finding import find_line
 from gomoku_edu.feedback.programs.loading.calls import ExampleCall, example_calls, suggestion
 from gomoku_edu.feedback.programs.loading.loaded import Answer, Loaded
@@ -35,10 +35,6 @@ MOST_CALLS = 3  # of those that were found, are tried
 Finding = tuple[Judged, RowExam | None]  # with the exam, if that is what it failed
 
 
-class _BadCall(Untestable):
-    """The fault is in the example, so the report offers another."""
-
-
 class Examiner:
     def examine(
         self, program: Program, call: str, seed: str, seconds: float
@@ -51,7 +47,7 @@ class Examiner:
                     yield item
                     told = time.monotonic()
         except Untestable as error:
-            hint = suggestion(program) if isinstance(error, _BadCall) else ""
+            hint = suggestion(program) if isinstance(error, BadCall) else ""
             yield Verdict(obstacle=error.sentence, line=error.where, call=call, suggested=hint)
 
 
@@ -122,20 +118,12 @@ def _without_a_call(loaded: Loaded) -> Verdict:
 
 def _given(loaded: Loaded, call: str) -> ExampleCall:
     """Up to the call that does the work: an example may go on to print or to use the result."""
-    try:
-        texts = list(endings(call))
-    except (SyntaxError, ValueError) as error:
-        problem = getattr(error, "msg", error)
-        raise _BadCall(
-            f"The example call is not Python: {problem}. Check its quotes and brackets."
-        ) from None
-    if not texts:
-        raise _BadCall("The example must call a function, with brackets after its name.")
+    texts = example_endings(call)
     answers = [loaded.run(text, FUEL) for text in texts]
     whole = answers[0]
     if isinstance(whole.error, Exception) and not frames_of(loaded, whole):
         said = whole.obstacle or explain_error(whole.error)[1]
-        raise _BadCall(f"The example call could not be made. {said}")
+        raise BadCall(f"The example call could not be made. {said}")
     enough = (text for text, each in zip(texts, answers, strict=True) if _does_it_all(each, whole))
     return ExampleCall(list(enough)[-1], seen=True)
 

@@ -6,8 +6,27 @@ from contextlib import contextmanager
 from typing import Any
 
 from gomoku_edu.feedback.programs.loading.loaded import Answer, Loaded
+from gomoku_edu.feedback.programs.verdict import Untestable
 
 _JOB = "_gomoku_edu_job"
+
+
+class BadCall(Untestable):
+    """The fault is in the example, so the report offers another."""
+
+
+def example_endings(call: str) -> list[str]:
+    """The `endings` of what a student typed."""
+    try:
+        texts = list(endings(call))
+    except (SyntaxError, ValueError) as error:
+        problem = getattr(error, "msg", error)
+        raise BadCall(
+            f"The example call is not Python: {problem}. Check its quotes and brackets."
+        ) from None
+    if not texts:
+        raise BadCall("The example must call a function, with brackets after its name.")
+    return texts
 
 
 def endings(text: str) -> Iterator[str]:

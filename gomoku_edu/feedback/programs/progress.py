@@ -8,11 +8,13 @@ from html import escape
 from shutil import get_terminal_size
 
 PAUSE = 0.1  # seconds between updates
+Writer = Callable[[str], object]
 
 
 @contextmanager
-def progress_line() -> Iterator[Callable[[str], None]]:
-    write, shown_at = _writer(), 0.0
+def progress_line(write: Writer | None = None) -> Iterator[Callable[[str], None]]:
+    """With no `write`, the line is in the notebook or the terminal."""
+    write, shown_at = write or _writer(), 0.0
 
     def show(text: str) -> None:
         nonlocal shown_at
@@ -27,7 +29,7 @@ def progress_line() -> Iterator[Callable[[str], None]]:
         write("")
 
 
-def _writer() -> Callable[[str], object]:
+def _writer() -> Writer:
     ipython = sys.modules.get("IPython")
     if ipython and hasattr(ipython.get_ipython(), "kernel"):  # a notebook
         line = sys.modules["IPython.display"].display({"text/plain": ""}, raw=True, display_id=True)

@@ -23,8 +23,9 @@ from gomoku_edu.feedback.diagnosis.wording import (
 )
 from gomoku_edu.feedback.programs.verdict import Example, Verdict
 
-Way = Literal["cell", "python", "terminal"]
+Way = Literal["cell", "python", "terminal", "page"]
 LONG_LINE = 80
+_HOW_TO_CALL = {"cell": "Make this the cell's first line", "page": "Put this in the Call box"}
 _SYMPTOMS = ("wrong-move", "illegal-move")  # their titles would only repeat the failure
 
 
@@ -50,6 +51,8 @@ class Request:
         if self.way == "python":
             return f"check_program({repr(self.path) if self.path else 'program'}, {call!r})"
         call = "; ".join(call.splitlines())
+        if self.way == "page":
+            return call
         if self.way == "cell":
             return f"%%check_program {call}"
         join = subprocess.list2cmdline if os.name == "nt" else shlex.join
@@ -111,7 +114,7 @@ def _untested(verdict: Verdict, request: Request) -> ReportText:
     words.mistakes, words.line = ["untested"], verdict.line
     words.rows = [[Part("", "lead", verdict.obstacle)]]
     if verdict.suggested:
-        label = "Make this the cell's first line" if request.way == "cell" else "Check it like this"
+        label = _HOW_TO_CALL.get(request.way, "Check it like this")
         again = request.with_call(verdict.suggested)
         words.rows.append([Part(f"{label}, changing the call to suit", "code", again)])
     if verdict.line:

@@ -82,11 +82,13 @@ function storedModel({ start: { state, side: firstSide, steps }, sides: packed }
 
 const alone = window.self === window.top;
 const around = window.frameElement?.ownerDocument.body; // in a frame, it takes that page's theme
+const systemIsDark = matchMedia("(prefers-color-scheme: dark)");
 function takeTheme() {
-  const dark = alone ? matchMedia("(prefers-color-scheme: dark)").matches : around?.dataset.jpThemeLight === "false";
+  const dark = around ? around.dataset.jpThemeLight === "false" : systemIsDark.matches;
   document.body.dataset.jpThemeLight = String(!dark);
 }
 takeTheme();
+systemIsDark.addEventListener("change", takeTheme);
 if (around) new MutationObserver(takeTheme).observe(around, { attributeFilter: ["data-jp-theme-light"] });
 render({ model: storedModel(await unpackAnswers()), el: document.querySelector("main") });
 if (alone) document.querySelector(".ge-explorer").focus({ focusVisible: false });

@@ -39,6 +39,7 @@ from gomoku_edu.feedback.programs.loading.surroundings import (
 from gomoku_edu.feedback.programs.loading.user import FEW_ANSWERS, User
 from gomoku_edu.feedback.programs.verdict import Untestable
 from gomoku_edu.running.interrupts import Stopped
+from gomoku_edu.running.platform import import_advice
 from gomoku_edu.tracing.watching.restoring import SavedState
 
 # Code to run in place of a top-level statement, by its file and its place among that file's.
@@ -278,10 +279,7 @@ class Modules:
 
 
 def not_installed(name: str) -> str:
-    return (
-        f"The program needs the module `{name}`, which is not here. If it is your own, put "
-        f"{name}.py beside the program. Otherwise install it, with `pip install {name}`."
-    )
+    return f"The program needs the module `{name}`, which is not here. {import_advice(name)}"
 
 
 def compiled(statement: ast.stmt, file: str) -> CodeType:

@@ -1,8 +1,11 @@
 // What the course adds to JupyterLite's page: a notice at the top, and a bar for the student's work.
 import { mendConnections, watchKernels } from "./kernels.js";
-import { saveInTurn, Work } from "./work.js";
+import { addRunButtons, runCell } from "./run_buttons.js";
+import { mendSaving } from "./saving.js";
+import { download, openFilesOffline, Work } from "./work.js";
 
 const NARROW = 1100; // pixels, below which the list of files starts closed
+const NO_FILES = "In this window, which may be a private one, Python cannot save or open your files.";
 
 document.body.insertAdjacentHTML(
   "beforeend",
@@ -10,6 +13,7 @@ document.body.insertAdjacentHTML(
      <span></span><progress aria-label="Loading"></progress><button></button>
    </div>
    <div id="ge-bar" role="toolbar" aria-label="Your work" hidden>
+     <a href="../index.html">Home</a>
      <button data-do="explain">Your work is kept in this browser only</button>
      <span role="status"></span>
      <button data-do="downloadCurrent">Download this notebook</button>
@@ -35,6 +39,12 @@ function notify(text, { done, label, action } = {}) {
   find("#ge-notice span").textContent = text;
   Object.assign(find("#ge-notice progress"), { hidden: !done, value: done ?? 0 });
   Object.assign(find("#ge-notice button"), { hidden: !label, textContent: label, onclick: action });
+}
+
+/** A notice that stays until it is read, and does not take the focus. @param {string} text */
+function tell(text) {
+  noticeIsFor = undefined;
+  notify(text, { label: "OK", action: () => notify("") });
 }
 
 /**
@@ -70,6 +80,11 @@ function report(news, link) {
     notify(`Python could not start (${news.failed.slice(0, 120)}). Are you online?`, reload);
   } else if (news.crashed) {
     notify(`Python has crashed. ${kept}`, restart);
+  } else if (news.unsaved) {
+    const { name, bytes } = news.unsaved;
+    const action = () => (download(name.split("/").pop(), bytes), notify(""));
+    noticeIsFor = undefined;
+    return notify(`${name} is not kept. ${NO_FILES}`, { label: "Download it", action });
   } else if (news.stuck) {
     notify(`Python cannot interrupt this code. ${kept}`, restart);
   } else if (link !== noticeIsFor) {
@@ -126,11 +141,12 @@ async function onClick(/** @type {any} */ event) {
 
 /** @type {object | undefined} */
 let noticeIsFor;
+const asked = new URLSearchParams(location.search);
 watchKernels(report);
+openFilesOffline();
 notify("Loading the course… The first visit takes longest.", { done: 0.1 });
 
 const course = await (await fetch("../course/course.json", { cache: "no-cache" })).json();
-const linked = new URLSearchParams(location.search).has("path");
 while (!window.jupyterapp) await new Promise((resolve) => setTimeout(resolve, 50));
 const app = window.jupyterapp;
 const work = new Work(app, course.editions);
@@ -140,13 +156,23 @@ async function onFront() {
   const context = work.current;
   updateBar();
   if (!context) return;
-  saveInTurn(context);
+  for (const widget of work.open) mendSaving(widget.context, tell);
   const session = context.sessionContext;
   const mend = () => session.session?.kernel && mendConnections(session.session.kernel);
   session.kernelChanged.connect(mend);
   mend();
+  const panel = app.shell.currentWidget;
   await context.ready;
+  if (panel.content.model?.cells && panel.content.widgets) addRunButtons(panel);
   updateBar();
+}
+
+/** The first page's Play: run the start page's game, and bring the whole board into view. */
+async function startGame() {
+  const panel = app.shell.currentWidget;
+  await panel.context.sessionContext.ready;
+  const cell = panel.content.widgets.find(({ model }) => model.type === "code" && model.sharedModel.source.includes("play("));
+  if (cell) await runCell(panel, cell);
 }
 
 await app.restored;
@@ -155,8 +181,17 @@ if (!noticeIsFor) notify("");
 find("#ge-bar").hidden = false;
 find("#ge-bar").onclick = onClick;
 document.addEventListener("visibilitychange", () => work.save());
+addEventListener("focus", () => work.save());
+// At phone width the bar has two rows.
+new ResizeObserver(() => {
+  document.body.style.setProperty("--ge-bar", `${find("#ge-bar").offsetHeight}px`);
+  app.shell.update();
+}).observe(find("#ge-bar"));
 // Some browsers ask the student, so this waits until there is something to lose.
 document.addEventListener("keydown", () => navigator.storage?.persist?.(), { once: true });
 if (innerWidth < NARROW) app.shell.collapseLeft();
-if (!linked && !work.open.length) await app.commands.execute("docmanager:open", { path: course.start });
+if (asked.has("play") || !(asked.has("path") || work.open.length)) {
+  await app.commands.execute("docmanager:open", { path: course.start });
+}
 await onFront();
+if (asked.has("play")) await startGame();

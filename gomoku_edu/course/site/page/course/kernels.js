@@ -1,5 +1,5 @@
 // The page's end of the link to each kernel's worker: progress, Interrupt, Stop and crashes.
-// The other end is start.mjs.
+// The other end is python/start.mjs.
 
 const STUCK = 8000; // milliseconds after Interrupt, when a restart is offered
 
@@ -9,6 +9,7 @@ const STUCK = 8000; // milliseconds after Interrupt, when a restart is offered
  * @property {number} [done] how much of that is done, from 0 to 1
  * @property {string} [failed] why it could not start
  * @property {string} [crashed] why it died
+ * @property {{name: string, bytes: Uint8Array}} [unsaved] a file that it wrote only to memory
  * @property {boolean} [stuck] an interrupt has had no effect
  * @property {boolean} [stopped] an interrupt has had its effect
  * @property {boolean} [closed] it was shut down or restarted
@@ -109,6 +110,11 @@ export function watchKernels(tell) {
   }
 }
 
+/** Keep the header of an `input()` for as long as it waits. @param {any} kernel @param {any} event */
+function noteQuestion(kernel, { msg }) {
+  if (msg.channel === "stdin") kernel.question = msg.header.msg_type === "input_request" && msg.header;
+}
+
 /**
  * Make every connection behave as one to an installed Python does.
  * @param {any} kernel any one of them
@@ -122,12 +128,15 @@ export function mendConnections(kernel) {
   // JupyterLite's own Interrupt only cancels the cells that are waiting.
   shared.interrupt = function () {
     for (const link of links) if (link.kernelId === this.id) link.interrupt();
+    // Python hears nothing until its `input()` is answered. It then sees the flag.
+    if (this.question) this.sendInputReply({ status: "ok", value: "" }, this.question);
     return interrupt.call(this);
   };
 
   // After an error it drops the cells that are waiting, which would show [*] for good.
   shared.requestExecute = function (/** @type {unknown[]} */ ...request) {
     for (const link of links) if (link.kernelId === this.id) link.kernel = this;
+    this.anyMessage.connect(noteQuestion);
     const future = requestExecute.apply(this, request);
     const waiting = (this.waiting ??= new Set()).add(future);
     const settle = async (/** @type {any} */ reply) => {

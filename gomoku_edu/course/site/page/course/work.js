@@ -1,4 +1,6 @@
 // The student's work, which lives in this browser: saving it, downloading it, starting afresh.
+import { zipSync } from "./fflate.js"; // now, while the page is surely online
+import { nameOfCopy, stamp } from "./saving.js";
 
 const EDITION = "gomoku_edu_edition"; // contents.py puts this in each notebook's metadata
 // The name that an installed Jupyter knows. JupyterLite writes its own over it.
@@ -37,9 +39,10 @@ export class Work {
     return Boolean(edition) && edition !== this.editions[this.current.path];
   }
 
+  /** Save what has changed here, and take in what has changed in another tab. */
   async save() {
     const contexts = new Set(this.open.map((widget) => widget.context));
-    await Promise.all([...contexts].filter((each) => each.model.dirty).map((each) => each.save()));
+    await Promise.all([...contexts].map((each) => (each.model.dirty ? each.save() : each.catchUp?.())));
   }
 
   async downloadCurrent() {
@@ -50,9 +53,14 @@ export class Work {
 
   async downloadAll() {
     await this.save();
-    const { zipSync } = await import("./fflate.js");
     const files = {};
-    for (const path of await this.paths("")) files[path] = await this.bytes(path);
+    for (const path of await this.paths("")) {
+      try {
+        files[path] = await this.bytes(path);
+      } catch (error) {
+        if (error.response?.status !== 404) throw error; // offline, one that was never changed
+      }
+    }
     download(`gomoku-work ${stamp()}.zip`, zipSync(files));
   }
 
@@ -63,10 +71,10 @@ export class Work {
     const response = await fetch(address, { cache: "no-cache" });
     if (!response.ok) throw new Error(`the site did not send ${context.path}`);
     const fresh = await response.json();
-    const copy = context.path.replace(/\.ipynb$/, ` (my copy, ${stamp()}).ipynb`);
+    const copy = nameOfCopy(context.path, "my copy");
     const notebook = { type: "notebook", format: "json" };
-    await this.contents.save(copy, { ...notebook, content: context.model.toJSON() });
     await this.save();
+    await this.contents.save(copy, { ...notebook, content: context.model.toJSON() });
     await this.contents.save(context.path, { ...notebook, content: fresh });
     await context.revert();
     await context.sessionContext.restartKernel(); // or the old answers would still be defined
@@ -92,26 +100,19 @@ export class Work {
 }
 
 /**
- * Make each save of a document wait for the last. Two at once are taken for a conflict.
- * @param {any} context of any document
+ * JupyterLite asks the host for its edition of a file even when the student has their own, and
+ * fails if it is offline. With a refusal in place of that failure, it goes on to the student's.
  */
-export function saveInTurn(context) {
-  const shared = Object.getPrototypeOf(context);
-  if (shared.saveNow) return;
-  shared.saveNow = shared.save;
-  shared.save = function () {
-    const save = () => this.saveNow();
-    return (this.saving = (this.saving ?? Promise.resolve()).then(save, save));
-  };
-}
-
-/** The local date and time, fit for a file's name. */
-function stamp() {
-  return new Date().toLocaleString("sv").replaceAll(":", "-");
+export function openFilesOffline() {
+  const { fetch } = window;
+  const files = new URL("../files/", location.href).href;
+  const refusal = () => new Response("", { status: 503 });
+  window.fetch = (address, options) =>
+    String(address).startsWith(files) ? fetch(address, options).catch(refusal) : fetch(address, options);
 }
 
 /** @param {string} name @param {Uint8Array} bytes */
-function download(name, bytes) {
+export function download(name, bytes) {
   const href = URL.createObjectURL(new Blob([bytes], { type: "application/octet-stream" }));
   Object.assign(document.createElement("a"), { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
