@@ -8,14 +8,22 @@ from gomoku_edu.drawing.canvas import Canvas, Point
 from gomoku_edu.drawing.theme import DARK_CSS, SMALLEST_TEXT
 from gomoku_edu.files import FilePath, write_new
 
+# An output has no script to scroll it. So it snaps to a marker for a moment, and is then let go.
+_START_CSS = (
+    ".ge-start{width:1px;height:1px;scroll-snap-align:none center}"
+    ".ge:has(>.ge-start){animation:ge-start .5s}"
+    "@keyframes ge-start{from,to{scroll-snap-type:x mandatory}}"
+)
+
 
 class Picture:
     """What `draw_board` and `draw_tree` return. `.svg` is its text."""
 
     _kinds: tuple[str, ...] = ("svg", "png", "pdf")
 
-    def __init__(self, canvas: Canvas) -> None:
-        self._canvas = canvas
+    def __init__(self, canvas: Canvas, start_x: float = 0) -> None:
+        """Where the picture has to scroll, it begins with `start_x` in view."""
+        self._canvas, self._start_x = canvas, start_x
 
     @property
     def svg(self) -> str:
@@ -48,7 +56,7 @@ class Picture:
         return self.svg
 
     def _repr_html_(self) -> str:
-        return themed_html(self.svg)
+        return themed_html(self.svg, self._start_x)
 
     def __repr__(self) -> str:
         return f"<Picture: {self.description.partition(chr(10))[0]}>"
@@ -79,12 +87,13 @@ def need_matplotlib(kind: str) -> None:
         )
 
 
-def themed_html(svg: str) -> str:
+def themed_html(svg: str, start_x: float = 0) -> str:
     """SVG as HTML that follows a dark theme. It shrinks until its text is 11 px, then scrolls."""
     width = re.match(r'<svg [^>]*?width="(\d+)"', svg)
     least = f";--ge-least:{int(width[1]) * 11 / SMALLEST_TEXT:.0f}px" if width else ""
     fitted = ".ge>svg{max-width:max(100%,var(--ge-least,9999px))!important;height:auto}"
+    start = f'<div class="ge-start" style="margin-left:{start_x * 11 / SMALLEST_TEXT:.0f}px"></div>'
     return (
         f'<div class="ge tex2jax_ignore mathjax_ignore" style="overflow-x:auto{least}">'
-        f"<style>{DARK_CSS}{fitted}</style>{svg}</div>"
+        f"<style>{DARK_CSS}{fitted}{_START_CSS}</style>{svg}{start if start_x else ''}</div>"
     )

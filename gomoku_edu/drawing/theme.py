@@ -51,8 +51,7 @@ _DARK_VARIABLES = "".join(f"--ge-{name}:{dark};" for name, _, dark in PALETTE)
 def _dark_pictures(inside: str) -> str:
     """Our SVG sets colours in attributes, and matplotlib's in styles."""
     return "".join(
-        f'{inside} :is([{paint}="{light}"],[style*="{paint}: {light}"])'
-        f"{{{paint}:{dark}!important}}"
+        f'{inside} :is([{paint}="{light}"],[style*="{paint}: {light}"]){{{paint}:{dark}!important}}'
         for _, light, dark in PALETTE
         for paint in ("fill", "stroke")
     )

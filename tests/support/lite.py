@@ -6,13 +6,15 @@ import re
 import threading
 from functools import partial
 from pathlib import Path
-from urllib.parse import quote
+from urllib.parse import quote, urlsplit
 
 from browser import KERNEL, Lab
 
 from gomoku_edu.course.site.serve import Handler, Server
 
 SUB_PATH = "teaching/five"
+PHONE = {"width": 390, "height": 844}
+LONG = 240_000  # milliseconds: only a hang takes so long
 SOLVED = "# The folded solution"
 
 
@@ -33,6 +35,25 @@ def hosted(root):
             yield f"http://127.0.0.1:{server.server_port}/{SUB_PATH}/", sent
         finally:
             server.shutdown()
+
+
+@contextlib.contextmanager
+def visitor(browser, root, **options):
+    """A browser profile that can reach only the site, its address, and the files that were sent."""
+    asked = []
+    with hosted(root) as (url, sent), browser.new_context(**options) as context:
+        elsewhere = re.compile(f"^https?://(?!{re.escape(urlsplit(url).netloc)}/)")
+        context.route(elsewhere, lambda route: route.abort())
+        context.on("request", lambda request: asked.append(request.url))
+        context.on("dialog", lambda dialog: dialog.accept())
+        context.set_default_timeout(LONG)
+        yield context, url, sent
+    hosts = {urlsplit(each).netloc for each in asked if each.startswith("http")}
+    assert hosts == {urlsplit(url).netloc}
+
+
+def press(within, name):
+    within.get_by_role("button", name=name, exact=True).tap()
 
 
 def with_solutions(lesson):
@@ -62,7 +83,7 @@ def problems(sources, outputs):
 
 
 class Lite(Lab):
-    """One notebook, open in the site. With no name, it is the page that the link opens."""
+    """One notebook, open in the site. With no name, it is the one that "The lessons" opens."""
 
     def __init__(self, page, url, name=None):
         self.page, self.url = page, url
@@ -75,7 +96,7 @@ class Lite(Lab):
         return self.page.evaluate("jupyterapp.shell.currentWidget.context.path")
 
     def visit(self, name=None):
-        self.page.goto(self.url + (f"lab/index.html?path={quote(name)}" if name else ""))
+        self.page.goto(f"{self.url}lab/index.html" + (f"?path={quote(name)}" if name else ""))
 
     def wait_until_idle(self):
         self.page.wait_for_function(f"window.jupyterapp && {KERNEL}?.status === 'idle'")

@@ -7,6 +7,7 @@ import ast
 import gzip
 import io
 import marshal
+import re
 import sys
 import zipfile
 from collections.abc import Iterator
@@ -19,8 +20,11 @@ Files = dict[str, bytes]
 STANDARD = "/lib/python314.zip"
 INSTALLED = "/lib/python3.14/site-packages"
 CHECK_WHEELS = "gomoku_edu-", "cloudpickle-", "tqdm-"
-# Bytecode is larger than source, so only what comes before the first result is compiled.
-FOR_CHECK = ["gomoku_edu.course.site.check_page"]
+NOT_FOR_CHECK = re.compile(
+    r"gomoku_edu/(_lessons/|course/(?!__init__|site/(__init__|check_page))|feedback/exercises/"
+    r"|widgets/(?!__init__|common/|explorer/))"
+)
+# Bytecode is larger than source, so only what comes before the first board is compiled.
 FOR_NOTEBOOK = [
     "piplite.piplite", "pyodide_kernel", "numpy", "gomoku_edu.running.browser_notebook",
     "gomoku_edu.widgets.play.start", "gomoku_edu.widgets.explorer.widget",
@@ -30,22 +34,25 @@ FOR_NOTEBOOK = [
 def compile_site(python: str, wheels: str) -> None:
     """Rewrite the wheels and the standard library in these folders, and pack check/'s own."""
     standard, files = _read(Path(STANDARD)), {path: _read(path) for path in Path(wheels).iterdir()}
-    # check/ has a small download: nobody there reads a docstring, and all is compressed as one.
-    used = _imported_by(FOR_CHECK)
+    # check/ has a small download. It gets no docstrings, bytecode only for what is loaded by
+    # now, and each part compressed as a whole.
+    used = _imported_by([])
     bare = {name: _without_text(name, data) for name, data in standard.items()}
     packages = {
         name: data
         for path in sorted(files)
         if path.name.startswith(CHECK_WHEELS)
         for name, data in files[path].items()
-        if not name.startswith(("gomoku_edu/_lessons/", "gomoku_edu/course/site/page/"))
+        if not NOT_FOR_CHECK.match(name)
     }
     for name, content in ("standard", _compiled(bare, STANDARD, used)), ("packages", packages):
         packed = gzip.compress(_zipped(dict(content), zipfile.ZIP_STORED), mtime=0)
         Path(python, f"check-{name}.bin").write_bytes(packed)  # a host might unpack a .gz
 
     used = _imported_by(FOR_NOTEBOOK)
-    Path(python, "python_stdlib.zip").write_bytes(_zipped(dict(_compiled(standard, STANDARD, used))))
+    Path(python, "python_stdlib.zip").write_bytes(
+        _zipped(dict(_compiled(standard, STANDARD, used)))
+    )
     for path, content in files.items():
         path.write_bytes(_zipped(dict(_compiled(content, INSTALLED, used))))
 

@@ -11,7 +11,7 @@ from gomoku_edu.course.lessons import FIRST_LESSON
 from gomoku_edu.course.site import contents
 from gomoku_edu.course.site.downloads import EDITOR, read_script
 from gomoku_edu.drawing import theme
-from gomoku_edu.drawing.board import draw_board
+from gomoku_edu.drawing.board import BoardSketch
 from gomoku_edu.rules.board import Board
 
 PAGE = Path(__file__).with_name("page")  # its folders are the site's
@@ -27,8 +27,9 @@ def write_pages(site: Path, files: dict[str, bytes], scripts: dict[str, Path]) -
     course = {"start": FIRST_LESSON, "editions": contents.editions(files)}
     (site / "course/course.json").write_text(json.dumps(course, indent=1), encoding="utf-8")
     (site / ".nojekyll").touch()  # or GitHub Pages would leave some files out
-    board = draw_board(Board.from_moves("e5 e6 d4 f6 d6 f4 d5 f5"))
-    _fill(site / "index.html", "<!-- board -->", board.svg)
+    board = BoardSketch(Board.from_moves("e5 e6 d4 f6 d6 f4 d5 f5"), cell=26)
+    board.stones()
+    _fill(site / "index.html", "<!-- board -->", board.canvas.svg())
     _fill(site / "index.html", "<!-- notebooks -->", notebook_links(files))
     _fill(site / "site.css", "/* palette */", theme.PAGE_CSS)
     _fill(site / "lab/index.html", "</head>", _LAB_HEAD)

@@ -57,5 +57,13 @@ class Chart(Picture):
             self._svg = '<svg stroke-linejoin="round" ' + text.split("<svg ", 1)[1]
         return self._svg
 
+    def upright(self, x: float) -> tuple[float, float, float]:
+        """Where in `svg` the line at `x` is: how far across, its top and its bottom."""
+        _ = self.svg  # the axes get their place as they are printed
+        axes, (width, height) = self._figure.axes[0], self._figure.get_size_inches() * 72
+        place, (left, right) = axes.get_position(), axes.get_xlim()
+        across = place.x0 + place.width * (x - left) / (right - left)
+        return width * across, height * (1 - place.y1), height * (1 - place.y0)
+
     def _file(self, kind: str) -> str | bytes:
         return self.svg if kind == "svg" else print_figure(self._figure, kind)

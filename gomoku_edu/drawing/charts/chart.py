@@ -1,25 +1,34 @@
-"""A chart where matplotlib is installed, and the same numbers as a table where it is not."""
+"""A chart: on matplotlib's axes where that is installed, and on our plain ones where it is not."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from gomoku_edu.drawing import theme
-from gomoku_edu.drawing.charts.tables import Table, table_instead
+from gomoku_edu.drawing.charts.plain_axes import PlainAxes, PlainChart
 from gomoku_edu.drawing.picture import Picture, has_matplotlib
 from gomoku_edu.search.values import value_text
 
+if TYPE_CHECKING:
+    from gomoku_edu.drawing.charts.axes import Chart
+
 
 def draw_chart(
-    plot: Callable[[Any], None], description: str, table: Table, width: int = 560, height: int = 300
-) -> Picture:
-    """`plot` draws on matplotlib's axes. `table` is a heading and rows with the same numbers."""
+    plot: Callable[[Any], None], description: str, width: int = 560, height: int = 300
+) -> "Chart | PlainChart":
+    """`plot` is given the axes. It sets their limits, and makes only calls that PlainAxes has."""
     if not has_matplotlib():
-        return Picture(table_instead(table, description))
+        plot(plain := PlainAxes(width, height))
+        return PlainChart(plain, description)
     from gomoku_edu.drawing.charts.axes import Chart, new_chart
 
-    axes = new_chart(width, height)
-    plot(axes)
+    plot(axes := new_chart(width, height))
     return Chart(axes, description)
+
+
+def write(axes: Any, text: str, x: float, y: float, rise: float = 0, **look: Any) -> None:
+    """Text that is centred `rise` points above (x, y)."""
+    look = {"ha": "center", "va": "center", "textcoords": "offset points", **look}
+    axes.annotate(text, (x, y), (0, rise), **look)
 
 
 def bar_chart(
@@ -31,17 +40,20 @@ def bar_chart(
     <Picture: Value by Depth. 1: 20, 2: −52>
     """
     rows = [[str(label), value_text(value)] for label, value in zip(labels, values, strict=True)]
+    heights = [float(value) if abs(value) < 1e300 else 0 for value in values]
+    low, high = min([0, *heights]), max([0, *heights])
+    margin, across = 0.15 * (high - low) or 1, (-0.6, len(rows) - 0.4)
 
     def plot(axes: Any) -> None:
-        heights = [value if abs(value) < 1e300 else 0 for value in values]
-        colours = [theme.X_COLOUR if value >= 0 else theme.O_COLOUR for value in values]
-        bars = axes.bar(range(len(rows)), heights, color=colours, width=0.65)
-        axes.bar_label(bars, [text for _, text in rows], padding=2)
+        for x, (height, value) in enumerate(zip(heights, values, strict=True)):
+            colour = theme.X_COLOUR if value >= 0 else theme.O_COLOUR
+            corners = [x - 0.33, x - 0.33, x + 0.33, x + 0.33], [0, height, height, 0]
+            axes.fill(*corners, color=colour, lw=0)
+            write(axes, rows[x][1], x, height, 8 if height >= 0 else -8)
+        axes.plot(across, [0, 0], color=theme.MUTED, lw=0.8)
         axes.set_xticks(range(len(rows)), [name for name, _ in rows])
-        axes.axhline(0, color=theme.MUTED, lw=0.8)
         axes.grid(False, axis="x")
-        axes.margins(y=0.15)
+        axes.set(xlim=across, ylim=(low and low - margin, high + margin))
         axes.set(xlabel=x_label, ylabel=y_label)
 
-    told = ", ".join(map(": ".join, rows))
-    return draw_chart(plot, f"{y_label} by {x_label}. {told}", [[x_label, y_label], *rows])
+    return draw_chart(plot, f"{y_label} by {x_label}. {', '.join(map(': '.join, rows))}")

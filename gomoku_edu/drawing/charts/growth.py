@@ -8,9 +8,8 @@ from typing import Any
 from gomoku_edu.drawing import theme
 from gomoku_edu.drawing.canvas import Canvas
 from gomoku_edu.drawing.charts.chart import draw_chart
-from gomoku_edu.drawing.charts.tables import Table
 from gomoku_edu.drawing.picture import Picture
-from gomoku_edu.labs.savings import Count, knuth_moore, power_of_ten, roughly
+from gomoku_edu.labs.savings import Count, knuth_moore, power_of_ten
 
 WIDTH, HEIGHT = 520, 240
 NEAR = 0.03  # of the height; curves this close would hide each other
@@ -30,21 +29,8 @@ def growth_chart(series: Series, branching: int) -> Picture:
     depths = range(1, len(next(iter(series.values()))) + 1)
     return draw_chart(
         lambda axes: _plot(axes, series, branching, depths),
-        f"Nodes against depth. At depth {depths[-1]}: {told}",
-        _table(series, branching, depths), WIDTH, HEIGHT,
+        f"Nodes against depth. At depth {depths[-1]}: {told}", WIDTH, HEIGHT,
     )  # fmt: skip
-
-
-def _table(series: Series, branching: int, depths: range) -> Table:
-    def text(nodes: int, projected: bool = False) -> str:
-        return f"≈ {roughly(nodes)}" if projected or nodes >= 10**10 else f"{nodes:,}"
-
-    return [
-        ["Nodes at depth", *map(str, depths)],
-        *([name, *(text(c.nodes, c.projected) for c in counts)] for name, counts in series.items()),
-        [f"bᵈ, with b = {branching}", *(text(branching**depth) for depth in depths)],
-        ["Knuth–Moore bound", *(text(knuth_moore(branching, depth)) for depth in depths)],
-    ]
 
 
 def _plot(axes: Any, series: Series, branching: int, depths: range) -> None:
@@ -54,14 +40,14 @@ def _plot(axes: Any, series: Series, branching: int, depths: range) -> None:
     most = max(whole[-1], *map(max, heights))
     for number, (name, counts) in enumerate(series.items()):
         _curve(axes, name, counts, heights[number], heights[number + 1 :], near=NEAR * (most + 1))
-    axes.fill_between(depths, best, whole, color=theme.PANEL, lw=0, zorder=0)
+    axes.fill([*depths, *depths[::-1]], best + whole[::-1], color=theme.PANEL, lw=0, zorder=0)
     guide: dict[str, Any] = {"color": theme.MUTED, "lw": 1, "zorder": 2.5}
     across = depths if len(depths) > 1 else (0.8, 1.2)
     times = len(across) // len(depths)
     axes.plot(across, whole * times, ls="--", label=f"bᵈ, with b = {branching}", **guide)
     axes.plot(across, best * times, ls="-.", label="Knuth–Moore bound", **guide)
     if any(count.projected for counts in series.values() for count in counts):
-        axes.plot([], [], "o:", color=theme.MUTED, mfc=theme.PAPER, label="projected")
+        axes.plot([], [], marker="o", ls=":", color=theme.MUTED, mfc=theme.PAPER, label="projected")
     _frame(axes, depths, math.ceil(most + 0.1))
 
 
@@ -85,19 +71,18 @@ def _curve(
             axes.plot(*ends, color=theme.PAPER, lw=max(width - 2.2, 0), solid_capstyle="butt")
         size, face = 5 + 4 * len(covers[place]), theme.PAPER if count.projected else colour
         shape = "o" if covers[place] else marker  # rings nest better than mixed shapes
-        axes.plot(place + 1, heights[place], shape, color=colour, mfc=face, ms=size, zorder=3)
+        at = [place + 1], [heights[place]]
+        axes.plot(*at, marker=shape, color=colour, mfc=face, ms=size, zorder=3)
 
 
 def _frame(axes: Any, depths: range, top: int) -> None:
     """The heights are logarithms, so that the ticks can be plain numbers."""
     powers = range(0, top + 1, math.ceil(top / 6))
     axes.set_yticks(powers, [f"{10**n:,}" if n < 7 else power_of_ten(n) for n in powers])
-    axes.set_ylim(-0.03 * top, top)
-    axes.set_xticks(depths)
-    axes.set_xlim(0.75, depths[-1] + 0.25)
+    axes.set_xticks(depths, list(map(str, depths)))
+    axes.set(xlim=(0.75, depths[-1] + 0.25), ylim=(-0.03 * top, top))
     axes.grid(False, axis="x")
-    axes.set_xlabel("Depth d")
-    axes.set_ylabel("Nodes (log scale)")
+    axes.set(xlabel="Depth d", ylabel="Nodes (log scale)")
     axes.legend(loc="upper left", bbox_to_anchor=(1, 1.03), frameon=False, fontsize=9)
 
 

@@ -6,7 +6,6 @@ from gomoku_edu.drawing import theme
 from gomoku_edu.drawing.canvas import Canvas, text_width
 
 Table = Sequence[Sequence[str]]  # a heading, and then the rows
-NO_CHART = "This is a table because charts need matplotlib, which this Python does not have."
 
 
 def brief(number: float) -> str:
@@ -23,32 +22,20 @@ def brief(number: float) -> str:
     return f"{'−' * (number < 0)}1e{len(str(abs(int(number)))) - 1}"
 
 
-def draw_table(rows: Table, left: Sequence[int] = (), total: bool = True) -> Canvas:
-    """Columns not in `left` are aligned right. With `total`, the last row stands out."""
+def draw_table(rows: Table, left: Sequence[int] = ()) -> Canvas:
+    """Columns not in `left` are aligned right. The last row stands out."""
     widths = [
         max(text_width(text, 14) for text in column) + 20 for column in zip(*rows, strict=True)
     ]
     canvas = Canvas(sum(widths), 24 * len(rows))
-    if total:
-        canvas.rect(0, canvas.height - 24, canvas.width, 24, fill=theme.PANEL)
+    canvas.rect(0, canvas.height - 24, canvas.width, 24, fill=theme.PANEL)
     canvas.lines([(0, 24), (canvas.width, 24)], stroke=theme.MUTED)
     for number, row in enumerate(rows):
-        weight = "bold" if number == 0 or (total and number == len(rows) - 1) else "normal"
+        weight = "bold" if number in (0, len(rows) - 1) else "normal"
         for column, text in enumerate(row):
             start = sum(widths[:column])
             x, anchor = (
                 (start + 8, "start") if column in left else (start + widths[column] - 8, "end")
             )
             canvas.text(x, 12 + 24 * number, text, 14, text_anchor=anchor, font_weight=weight)
-    return canvas
-
-
-def table_instead(rows: Table, description: str) -> Canvas:
-    """What stands in for a chart: its numbers, and a line that says why."""
-    table = draw_table(rows, left=[0], total=False)
-    spoken = " ".join(", ".join(filter(None, row)) + "." for row in rows)
-    width = max(table.width + 8, text_width(NO_CHART, 12) * 0.9)
-    canvas = Canvas(width, table.height + 32, f"{description}\n{NO_CHART} {spoken}")
-    canvas.place(table, 4, 4)
-    canvas.text(12, table.height + 18, NO_CHART, 12, fill=theme.MUTED, text_anchor="start")
     return canvas

@@ -2,17 +2,16 @@
 
 import math
 from collections.abc import Collection, Sequence
+from itertools import count
 from typing import Any
 
 from gomoku_edu.drawing import theme
 from gomoku_edu.drawing.canvas import Canvas
-from gomoku_edu.drawing.charts.chart import draw_chart
-from gomoku_edu.drawing.charts.tables import Table
+from gomoku_edu.drawing.charts.chart import draw_chart, write
 from gomoku_edu.drawing.picture import Picture
 from gomoku_edu.search.values import value_text
 
 WIDTH, HEIGHT = 520, 250
-IN_A_ROW = 10  # moves, when the chart is a table
 
 
 class ValueChart(Picture):
@@ -22,14 +21,10 @@ class ValueChart(Picture):
     """
 
     def __init__(self, values: Sequence[float], last: int, turning_points: Collection[int]) -> None:
-        self._axes: Any = None
-
-        def plot(axes: Any) -> None:
-            self._axes = axes
-            _plot(axes, values, last, turning_points)
-
-        told = f"X's value after each of {last} moves"
-        self._chart = draw_chart(plot, told, _table(values, turning_points), WIDTH, HEIGHT)
+        self._chart = draw_chart(
+            lambda axes: _plot(axes, values, last, turning_points),
+            f"X's value after each of {last} moves", WIDTH, HEIGHT,
+        )  # fmt: skip
         super().__init__(self._chart._canvas)
 
     @property
@@ -41,17 +36,12 @@ class ValueChart(Picture):
 
     def svg_at(self, move: int) -> str:
         """The chart with a line at this move. Drawing it afresh would make stepping slow."""
-        drawn, axes = self.svg, self._axes
-        if axes is None:
-            return drawn
-        place, (left, right) = axes.get_position(), axes.get_xlim()
-        width, height = WIDTH * 0.75, HEIGHT * 0.75  # matplotlib's SVG is measured in points
-        x = width * (place.x0 + place.width * (move - left) / (right - left))
+        x, top, bottom = self._chart.upright(move)
         line = (
             f'<path data-move="{move}" stroke="{theme.ACCENT}" stroke-dasharray="3 2" '
-            f'd="M{x:.1f} {height * (1 - place.y1):.1f}v{height * place.height:.1f}"/>'
+            f'd="M{x:.1f} {top:.1f}V{bottom:.1f}"/>'
         )
-        return drawn.replace("</svg>", f"{line}</svg>")
+        return self.svg.replace("</svg>", f"{line}</svg>")
 
     def beside(self, board: Canvas, move: int) -> str:
         """One SVG, with a board on the left and the chart on the right."""
@@ -64,13 +54,6 @@ class ValueChart(Picture):
         )
 
 
-def _table(values: Sequence[float], turning_points: Collection[int]) -> Table:
-    texts = ["◆ " * (move in turning_points) + value_text(v) for move, v in enumerate(values)]
-    texts += [""] * (-len(texts) % IN_A_ROW)
-    rows = [[str(n), *texts[n : n + IN_A_ROW]] for n in range(0, len(texts), IN_A_ROW)]
-    return [["Move", *(f"+{n}" for n in range(IN_A_ROW))], *rows]
-
-
 def _plot(axes: Any, values: Sequence[float], last: int, turning_points: Collection[int]) -> None:
     largest = max([100, *(abs(value) for value in values if abs(value) != math.inf)])
     powers = math.ceil(math.log10(largest))
@@ -78,22 +61,35 @@ def _plot(axes: Any, values: Sequence[float], last: int, turning_points: Collect
     heights = [_height(value, top) for value in values]
     _frame(axes, last, powers, top)
     moves = range(len(values))
-    for side, tint in ((1, theme.X_TINT), (-1, theme.O_TINT)):
-        ahead = [side * height >= 0 for height in heights]
-        axes.fill_between(moves, heights, where=ahead, interpolate=True, color=tint, lw=0)
+    outline = _outline(heights)
+    for side, tint in ((max, theme.X_TINT), (min, theme.O_TINT)):
+        axes.fill([x for x, _ in outline], [side(y, 0) for _, y in outline], color=tint, lw=0)
     axes.plot(
         moves, heights, color=theme.INK, lw=1.4, marker="o" if last <= 60 else "", ms=3.5, mew=0
     )
     labelled = -math.inf
     for move in turning_points:
-        axes.plot(move, heights[move], "D", ms=7, color=theme.ACCENT, mew=0)
+        axes.plot([move], [heights[move]], marker="D", ms=7, color=theme.ACCENT, mew=0)
         if move - labelled > last * len(str(move)) / 40:  # closer numbers would overlap
             labelled, above = move, heights[move] >= heights[move - 1]
-            axes.annotate(
-                str(move), (move, heights[move]), (0, 10 if above else -11),
-                textcoords="offset points", ha="center", va="center", weight="bold",
+            write(
+                axes, str(move), move, heights[move], 10 if above else -11, weight="bold",
                 color=theme.ACCENT, bbox={"fc": theme.PAPER, "ec": "none", "pad": 0.5},
             )  # fmt: skip
+
+
+def _outline(heights: Sequence[float]) -> list[tuple[float, float]]:
+    """From zero, along the curve with each place where it crosses zero, and back to zero.
+
+    >>> _outline([1, -3])
+    [(0, 0), (0, 1), (0.25, 0), (1, -3), (1, 0)]
+    """
+    points: list[tuple[float, float]] = [(0, 0)]
+    for move, height in enumerate(heights):
+        if (before := points[-1][1]) * height < 0:
+            points.append((move - height / (height - before), 0))
+        points.append((move, height))
+    return [*points, (points[-1][0], 0)]
 
 
 def _height(value: float, top: float) -> float:
@@ -105,14 +101,13 @@ def _frame(axes: Any, last: int, powers: int, top: float) -> None:
     steps = [10**power for power in range(powers, 0, -math.ceil(powers / 4))]
     ticks = [-math.inf, *(-step for step in steps), 0, *reversed(steps), math.inf]
     axes.set_yticks([_height(tick, top) for tick in ticks], [value_text(tick) for tick in ticks])
-    axes.set_ylim(-top * 1.3, top * 1.3)
-    axes.set_xlim(-0.03 * max(last, 1), 1.03 * max(last, 1))
-    axes.locator_params(axis="x", integer=True, steps=[1, 2, 5, 10])
-    axes.axhline(0, color=theme.MUTED, lw=0.8)
-    axes.set_xlabel("Moves played")
-    axes.set_ylabel("Value for X")
+    every = next(n * 10**k for k in count() for n in (1, 2, 5) if last <= 9 * n * 10**k)
+    moves, across = range(0, last + 1, every), (-0.03 * max(last, 1), 1.03 * max(last, 1))
+    axes.set_xticks(moves, list(map(str, moves)))
+    axes.plot(across, [0, 0], color=theme.MUTED, lw=0.8)
+    axes.set(xlim=across, ylim=(-top * 1.3, top * 1.3), xlabel="Moves played", ylabel="Value for X")
     for side, text, colour in (
         (1, "Good for X", theme.X_COLOUR),
         (-1, "Good for O", theme.O_COLOUR),
     ):
-        axes.text(0, side * top * 1.15, text, color=colour, va="center", weight="bold")
+        write(axes, text, 0, side * top * 1.15, ha="left", color=colour, weight="bold")

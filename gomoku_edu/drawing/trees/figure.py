@@ -70,6 +70,7 @@ class TreeFigure:
         left = min(x - self._reach(place)[0] for place, x in self._x.items())
         self._x = {place: x - left for place, x in self._x.items()}
         self.width = max(x + self._reach(place)[1] for place, x in self._x.items())
+        self.root_x = self._x[0, 0]
         self.tops, self._routes = [0.0], dict[Place, edges.Route]()
         spare = (tallest - self.least_height()) / max(len(self.levels) - 1, 1)
         for level in range(1, len(self.levels)):

@@ -108,7 +108,8 @@ class Frames(Sequence[Picture]):
         if isinstance(index, slice):
             parts = self.steps[index], self._roots[index], self._title, self._captions[index]
             return Frames(self._page, *parts)
-        return Picture(self._page.draw(self._roots[index], self._title, self._captions[index]))
+        canvas = self._page.draw(self._roots[index], self._title, self._captions[index])
+        return Picture(canvas, self._page.root_x)
 
     def save(
         self, path: FilePath, *, format: str = "svg", seconds: float = 1.5, overwrite: bool = False

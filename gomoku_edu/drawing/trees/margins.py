@@ -104,6 +104,8 @@ class Page:
         entries = list(_legend_entries(wording, list(items)))
         least = max(NARROWEST * bool(entries), min(prose + 2 * MARGIN, 700))
         self.width = round(max(self._gutter + figure.width + MARGIN, least))
+        self._left = (self.width - MARGIN + self._gutter - figure.width) / 2
+        self.root_x = self._left + figure.root_x
         self._legend = _draw_legend(entries, self.width)
         self._top = max(self._prose(lines).height for lines in above) + 14
         self._bottom = self._top + figure.height + 14
@@ -119,8 +121,7 @@ class Page:
         for top, name in zip(figure.tops, wording.level_names(figure.levels), strict=True):
             for number, line in enumerate(name):
                 _write(canvas, MARGIN, self._top + top + 10 + 15 * number, line, 12 + line.bold)
-        spare = self.width - MARGIN - self._gutter - figure.width
-        canvas.place(figure.draw(root), self._gutter + spare / 2, self._top)
+        canvas.place(figure.draw(root), self._left, self._top)
         canvas.place(self._prose(below), 0, self._bottom)
         canvas.place(self._legend, 0, self._legend_top)
         return canvas

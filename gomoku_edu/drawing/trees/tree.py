@@ -55,7 +55,7 @@ class TreePicture(Picture):
         self, figure: TreeFigure, wording: Wording, above: list[Paragraph], below: list[Paragraph]
     ) -> None:
         page = Page(figure, wording, figure.root.walk(), [above], [below])
-        super().__init__(page.draw(figure.root, above, below))
+        super().__init__(page.draw(figure.root, above, below), page.root_x)
         self._parts = figure, wording, above, below
 
     @property

@@ -70,7 +70,8 @@ _DOCUMENT = """<!DOCTYPE html>
 <style>body{{max-width:1300px;margin:auto;padding:16px}}
 body[data-jp-theme-light=false]{{background:#16181c}}</style></head><body>
 <script>const dark = matchMedia("(prefers-color-scheme: dark)");
-(dark.onchange = () => document.body.dataset.jpThemeLight = !dark.matches)()</script>{report}</body></html>
+(dark.onchange = () => document.body.dataset.jpThemeLight = !dark.matches)()
+</script>{report}</body></html>
 """
 
 

@@ -38,6 +38,7 @@ function render({ model, el }) {
   let cursor = [-1, -1];
   let pressed = false;
   let drawn = "";
+  let isNew = true;
 
   /** @param {number[]} place @returns {SVGElement | null} */
   const cellAt = ([row, col]) => picture.querySelector(`[data-row="${row}"][data-col="${col}"]`);
@@ -72,6 +73,9 @@ function render({ model, el }) {
 
   function measure() {
     if (!el.clientWidth || !el.closest(".ge-stage")) return;
+    // A new board that begins on the screen is shown whole, until the user does something.
+    const { top } = el.getBoundingClientRect();
+    if (isNew && top > 0 && top < innerHeight - 100) el.scrollIntoView({ block: "nearest" });
     const room = Math.round(el.clientWidth) - 6; // the board's margins
     if (Math.abs(room - model.get("room")) < 3) return;
     model.set("room", room);
@@ -82,6 +86,9 @@ function render({ model, el }) {
   const closing = new AbortController();
   const { signal } = closing;
   el.addEventListener("pointerdown", () => (pressed = true), { signal });
+  for (const act of ["pointerdown", "keydown", "wheel"]) {
+    window.addEventListener(act, () => (isNew = false), { signal, capture: true, passive: true });
+  }
   for (const end of ["pointerup", "pointercancel", "contextmenu"]) {
     window.addEventListener(end, release, { signal, capture: true });
   }

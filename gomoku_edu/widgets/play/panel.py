@@ -275,7 +275,7 @@ class Play(TurnTaking):
             for move in self._offered
         ]
         self._view.show(drawing, buttons)
-        self._why.refresh(room // 2 - 2)
+        self._why.refresh(room // 2 - 2, drawing if by_cell else None)
 
     def _refresh(self, busy: bool = False) -> None:
         game, buttons, no_human = self._game, self._buttons, self._players.no_human

@@ -34,7 +34,7 @@ def shade_of(reasons: Reasons, outlook: Outlook) -> float:
 
 def draw_candidates(sketch: GridSketch, reasons: Reasons, asked: list[Any]) -> None:
     """Shade each move that has a value, and write the value where there is room."""
-    position, size = reasons.position, max(SMALLEST_LABEL, min(sketch.cell * 0.28, 16))
+    position, size = reasons.position, _label_size(sketch)
     for outlook in reasons.outlooks:
         if cell := cell_of(position, outlook.move):
             name = move_name(position, outlook.move)
@@ -44,10 +44,9 @@ def draw_candidates(sketch: GridSketch, reasons: Reasons, asked: list[Any]) -> N
                 data_place=f"{cell.row},{cell.col}",
                 data_worth=worth(outlook.value, position.to_move),
             )  # fmt: skip
-            fitting = [t for t in labels(outlook.value) if text_width(t, size) <= sketch.cell + 2]
-            if fitting and sketch.cell >= 28:
+            if label := fitting_label(sketch, outlook.value):
                 weight = "bold" if outlook.move == reasons.played else None
-                sketch.label(cell, fitting[0], size, font_weight=weight, data_value=name)
+                sketch.label(cell, label, size, font_weight=weight, data_value=name)
             elif outlook.value == -inf:  # red and green alone would not tell everyone
                 sketch.label(cell, "−", SMALLEST_LABEL, fill=theme.BAD, font_weight="bold")
     if cell := cell_of(position, reasons.played):
@@ -55,6 +54,16 @@ def draw_candidates(sketch: GridSketch, reasons: Reasons, asked: list[Any]) -> N
     for move in asked:
         if cell := cell_of(position, move):
             sketch.outline(cell, theme.INK, stroke_dasharray="4 4")
+
+
+def fitting_label(sketch: GridSketch, value: float) -> str:
+    """The value as it is written in a cell, or "" if there is no room."""
+    fitting = (t for t in labels(value) if text_width(t, _label_size(sketch)) <= sketch.cell + 2)
+    return next(fitting, "") if sketch.cell >= 28 else ""
+
+
+def _label_size(sketch: GridSketch) -> float:
+    return max(SMALLEST_LABEL, min(sketch.cell * 0.28, 16))
 
 
 def labels(value: float) -> list[str]:

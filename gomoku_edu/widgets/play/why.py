@@ -12,9 +12,17 @@ from gomoku_edu.players.minmax import MinMaxAI
 from gomoku_edu.rules.position import move_name
 from gomoku_edu.search.values import Ending, plies_text, rank, value_text
 from gomoku_edu.widgets.common.panel import column, player_html, row, show
-from gomoku_edu.widgets.play.pictures import counted_lines, draw_line, labels, shade_of
+from gomoku_edu.widgets.play.pictures import (
+    counted_lines,
+    draw_line,
+    fitting_label,
+    labels,
+    shade_of,
+)
 from gomoku_edu.widgets.play.reasons import Outlook, Reasons
 from gomoku_edu.widgets.play.sentences import called, positions_along, sentence, worth
+
+MOST_LISTED = 8
 
 
 class WhyPane:
@@ -44,11 +52,12 @@ class WhyPane:
         )
         self.box = column(row(self._title, leave), self._verdict, cards.add_class("ge-cards"))
 
-    def refresh(self, room: int) -> None:
-        """Show the reasons, with pictures `room` pixels across."""
+    def refresh(self, room: int, board: Any) -> None:
+        """Show the reasons, with pictures `room` pixels across, beside this sketch or None."""
         reasons = self.reasons
         show(self.box, reasons is not None)
-        self.legend.value = f'<span class="ge-note">{_legend(reasons)}</span>' if reasons else ""
+        legend = reasons and _legend(reasons) + _unwritten(reasons, board)
+        self.legend.value = f'<span class="ge-note">{legend}</span>' if legend else ""
         if reasons is None:
             return
         title = f"Why {called(reasons.position, reasons.played)}?"
@@ -118,6 +127,18 @@ def move_button(reasons: Reasons, move: Any, asked: list[Any]) -> dict[str, Any]
 def _legend(reasons: Reasons) -> str:
     red = "; red loses" * any(outlook.value == -inf for outlook in reasons.outlooks)
     return f"Greener is better for {player_html(reasons.position.to_move)}{red}."
+
+
+def _unwritten(reasons: Reasons, board: Any) -> str:
+    """The best values, if the board's cells are too small to hold theirs."""
+    ranked = sorted(reasons.outlooks, key=lambda outlook: rank(outlook.value), reverse=True)
+    if board is None or all(fitting_label(board, each.value) for each in ranked[:MOST_LISTED]):
+        return ""
+    values = [
+        f"{escape(move_name(reasons.position, each.move))}&nbsp;<b>{labels(each.value)[0]}</b>"
+        for each in ranked[:MOST_LISTED]
+    ]
+    return f" Best first: {', '.join(values)}{', …' if len(ranked) > MOST_LISTED else '.'}"
 
 
 def _card(reasons: Reasons, move: Any, both: list[Any], room: int) -> str:

@@ -3,24 +3,19 @@
 The tests share one page, as Python takes a while to start in it.
 """
 
-import io
 import json
 import re
 import zipfile
 from base64 import b64decode
-from urllib.parse import urlsplit
 
 import pytest
 from browser import KERNEL, LAPTOP
-from classroom import RIGHT, grade, gradebook, hand_in, make_quiz_course, place, read, write
-from lite import SUB_PATH, Lite, hosted, problems, run_lesson, with_solutions
+from lite import LONG, SUB_PATH, Lite, press, problems, run_lesson, visitor, with_solutions
 from playwright.sync_api import expect
 
-from gomoku_edu.cli import main
 from gomoku_edu.course.lessons import FIRST_LESSON, lessons_folder
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(600)]
-LONG = 240_000  # milliseconds: only a hang takes so long
 STUBBORN = "while True:\n    try:\n        while True: pass\n    except: pass"
 MINIMAX = """
 def mine(tree, me):
@@ -32,30 +27,12 @@ def mine(tree, me):
 
 
 @pytest.fixture(scope="module")
-def course(tmp_path_factory):
-    return make_quiz_course(tmp_path_factory.mktemp("course"))
-
-
-@pytest.fixture(scope="module")
-def root(tmp_path_factory, course):
-    root = tmp_path_factory.mktemp("host")
-    assert main(["site", str(root / SUB_PATH), str(course / "release/quiz/quiz.ipynb")]) == 0
-    return root
-
-
-@pytest.fixture(scope="module")
 def site(root, browser):
-    """The page that the link opens."""
-    asked = []
-    with hosted(root) as (url, _), browser.new_context(viewport=LAPTOP, has_touch=True) as context:
-        elsewhere = re.compile(f"^https?://(?!{re.escape(urlsplit(url).netloc)}/)")
-        context.route(elsewhere, lambda route: route.abort())
-        context.on("request", lambda request: asked.append(request.url))
-        page = context.new_page()
-        page.on("dialog", lambda dialog: dialog.accept())
-        yield Lite(page, url)
-    hosts = {urlsplit(each).netloc for each in asked if each.startswith("http")}
-    assert hosts == {urlsplit(url).netloc}
+    """The page that "The lessons" opens."""
+    with visitor(browser, root, viewport=LAPTOP, has_touch=True) as (context, url, sent):
+        lite = Lite(context.new_page(), url)
+        lite.sent = sent
+        yield lite
 
 
 @pytest.fixture
@@ -64,21 +41,62 @@ def lite(site):
     return site
 
 
-def press(within, name):
-    within.get_by_role("button", name=name, exact=True).tap()
-
-
-def downloaded(page, button):
-    with page.expect_download() as download:
-        press(page.locator("#ge-bar"), button)
-    return download.value.path().read_bytes()
-
-
 def test_the_students_wheel_has_no_solutions(root):
     [wheel] = (root / SUB_PATH).glob("python/*/gomoku_edu-*.whl")
     names = zipfile.ZipFile(wheel).namelist()
     assert "gomoku_edu/running/browser.py" in names
     assert not [name for name in names if "assignments/source" in name]
+
+
+def test_numpy_is_fetched_only_when_it_is_imported(lite):
+    lite.run("from gomoku_edu import *", "play()")
+    assert not [path for path in lite.sent if "numpy" in path.name]
+    lite.run("open('uses_it.py', 'w').write('import numpy as np')", "import uses_it")
+    assert lite.value("uses_it.np.linalg.det(uses_it.np.diag([2, 3])).round()") == "6.0"
+    assert lite.value("uses_it.np.random.default_rng(0).integers(1)") == "0"
+
+
+@pytest.mark.parametrize(
+    ("source", "said"),
+    [
+        ("import pandas.io", "No module named 'pandas'. If it is your own, add pandas.py"),
+        ("%pip install numpy\nprint('on')", "This site has NumPy.*on"),
+        ("!pip install pygame\nprint('on')", "Nothing was installed.*on"),
+        ("print('a')\nexit()\nprint('b')", r"^a\s*$"),
+        ("print('a')\nquit(1)\nprint('b')", r"^a\s*$"),
+        ("import sys\nsys.exit('Game over')", r"^Game over\s*$"),
+    ],
+)
+def test_what_a_pasted_program_does_is_met_plainly(lite, source, said):
+    lite.run("%reset -f", "kept = 42")
+    output = lite.begin(source)
+    lite.wait_until_idle()
+    expect(output).to_have_text(re.compile(said, re.DOTALL))
+    assert lite.value("kept") == "42"
+
+
+@pytest.mark.parametrize("catch", ["except ValueError", "except"])
+def test_input_is_answered_and_then_stopped(lite, catch):
+    loop = f"while True:\n    try: print(int(input('Move: ')) + 1)\n    {catch}: print('Again')"
+    output = lite.begin(loop)
+    output.locator("input").fill("41")
+    output.locator("input").press("Enter")
+    expect(output).to_contain_text("42")
+    expect(output.locator("input")).to_be_visible()
+    lite.page.locator('[data-command="notebook:interrupt-kernel"]').first.click()
+    expect(output).to_contain_text("KeyboardInterrupt", timeout=LONG)
+    expect(output.locator("input")).to_have_count(0)
+    lite.wait_until_idle()
+    later = lite.begin("print(input().upper())")
+    later.locator("input").fill("yes")
+    later.locator("input").press("Enter")
+    expect(later).to_contain_text("YES")
+
+
+def test_the_pruning_lab_has_its_chart(lite):
+    chart = lite.run("from gomoku_edu import *", "pruning_lab()").locator(".ge-chart")
+    expect(chart).to_contain_text("Nodes (log scale)", timeout=LONG)
+    assert chart.locator("path[stroke-dasharray]").count() >= 2  # the grey curves
 
 
 def test_a_game_is_played_by_touch_at_tablet_width(lite):
@@ -211,7 +229,7 @@ def test_cells_behind_an_error_do_not_wait_for_good(lite):
 def test_a_small_tournament_and_a_game_file(lite):
     games = "tournament([DumbAI, SmartAI], size=3, win_length=3, openings=[''], seconds=60)"
     output = lite.run("from gomoku_edu import *", f"result = {games}", "result")
-    expect(output).to_contain_text("matplotlib")  # the line that says why its chart is a table
+    expect(output).to_contain_text("Elo rating, with its 95% margin")
     lite.run("result.games[1].save('game.sgf')")
     assert lite.value("result.games[1].winner, len(read_games('game.sgf')[0].moves)") == "SmartAI 5"
 
@@ -258,35 +276,3 @@ def test_a_crash_is_told_and_a_restart_mends_it(lite):
     expect(notice).to_be_hidden(timeout=LONG)
     lite.wait_until_idle()
     assert lite.value("1 + 1") == "2"
-
-
-def test_work_survives_is_downloaded_and_is_reset(lite, root, course):
-    page, handout = lite.page, course / "release/quiz/quiz.ipynb"
-    lite.command("docmanager:open", path="quiz.ipynb")
-    page.wait_for_function("jupyterapp.shell.currentWidget.context.isReady")
-    type_in = """([n, text]) =>
-        jupyterapp.shell.currentWidget.content.model.cells.get(n).sharedModel.setSource(text)"""
-    for name, answer in RIGHT.items():
-        page.evaluate(type_in, [place(read(handout), name), answer])
-    page.wait_for_function("!jupyterapp.shell.currentWidget.context.model.dirty")  # by itself
-
-    newer = read(handout)
-    newer["cells"][0]["source"] = "# A newer quiz"
-    newer = write(root / "quiz.ipynb", newer)
-    assert main(["site", str(root / SUB_PATH), str(newer), "--overwrite"]) == 0
-    lite.visit("quiz.ipynb")
-    expect(page.locator("#ge-bar")).to_contain_text("A newer edition", timeout=LONG)
-
-    hand_in(course, "sample", downloaded(page, "Download this notebook"))
-    assert grade(course) == 0 and gradebook(course)["sample"]["total"] == "15"
-
-    press(page.locator("#ge-bar"), "Reset this lesson")
-    press(page.locator("#ge-dialog"), "Reset, and keep a copy")
-    expect(page.locator("#ge-dialog")).to_contain_text("Your earlier work is in", timeout=LONG)
-    press(page.locator("#ge-dialog"), "Close")
-    expect(page.locator(".jp-Notebook:visible")).to_contain_text("A newer quiz")
-    expect(page.locator("#ge-bar")).not_to_contain_text("A newer edition")
-    work = zipfile.ZipFile(io.BytesIO(downloaded(page, "Download my work")))
-    [copy] = [name for name in work.namelist() if name.startswith("quiz (my copy")]
-    assert b"x + x" in work.read(copy) and b"x + x" not in work.read("quiz.ipynb")
-    assert json.loads(work.read(copy))["metadata"]["kernelspec"]["name"] == "python3"

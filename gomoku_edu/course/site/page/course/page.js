@@ -5,6 +5,7 @@ import { mendSaving } from "./saving.js";
 import { download, openFilesOffline, Work } from "./work.js";
 
 const NARROW = 1100; // pixels, below which the list of files starts closed
+const PHONE = 720; // and below which a board needs the room of the right-hand bar
 const NO_FILES = "In this window, which may be a private one, Python cannot save or open your files.";
 
 document.body.insertAdjacentHTML(
@@ -167,7 +168,7 @@ async function onFront() {
   updateBar();
 }
 
-/** The first page's Play: run the start page's game, and bring the whole board into view. */
+/** The first page's Play: run the start page's game. */
 async function startGame() {
   const panel = app.shell.currentWidget;
   await panel.context.sessionContext.ready;
@@ -190,6 +191,7 @@ new ResizeObserver(() => {
 // Some browsers ask the student, so this waits until there is something to lose.
 document.addEventListener("keydown", () => navigator.storage?.persist?.(), { once: true });
 if (innerWidth < NARROW) app.shell.collapseLeft();
+if (innerWidth < PHONE && app.shell.isSideTabBarVisible("right")) app.shell.toggleSideTabBarVisibility("right");
 if (asked.has("play") || !(asked.has("path") || work.open.length)) {
   await app.commands.execute("docmanager:open", { path: course.start });
 }
