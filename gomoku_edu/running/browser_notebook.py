@@ -44,6 +44,7 @@ class _Cell:
 
     def begin(self) -> None:
         builtins.input = self._input  # the kernel sets its own before each cell
+        importlib.invalidate_caches()  # the student's folder keeps its date when a file is added
 
     def end(self) -> None:
         self._insisting.close()

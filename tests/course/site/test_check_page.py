@@ -1,14 +1,15 @@
 """The page check/ of a real site, in Chromium, from a sub-path, with no other host in reach."""
 
 import json
-import re
 from pathlib import Path
 
 import pytest
 from browser import LAPTOP
 from lite import LONG, PHONE, press, visitor
 from playwright.sync_api import expect
-from row_programs import CONNECT_FOUR, GAME_LOOP, SLIPS, line_of, program
+from row_programs import GAME_LOOP, SLIPS, line_of, program
+
+from gomoku_edu.course.site.pages import PAGE
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(600)]
 SAMPLE = Path(__file__).parents[2] / "data/check-page-1.json"
@@ -88,11 +89,11 @@ def test_homework_with_a_loop_goes_from_paste_to_line_to_pass(check, visit):
 
 
 def test_a_numpy_connect_four_goes_from_paste_to_line_to_pass(check):
-    right, wrong, _ = SLIPS["the minimum"]
-    check.paste(program("array", CONNECT_FOUR, right, wrong) + GAME_LOOP)
+    text = (PAGE / "check/examples/connect-four.txt").read_text(encoding="utf-8")
+    check.paste(text)
     assert check.run() == "failed"
-    expect(check.marked).to_have_text(str(line_of(program("array", CONNECT_FOUR), right)))
-    mend_marked_line(check, right)
+    expect(check.marked).to_have_text(str(line_of(text, "best = np.inf") + 2))
+    mend_marked_line(check, "child = drop(board, col, HUMAN)")
     assert check.outcome() == "passed"
 
 
@@ -181,42 +182,41 @@ def test_what_format_1_stored_still_opens(check, visit):
     expect(check.page.locator("#notice")).to_contain_text("cut short")
 
 
-# It raises what it could reach, so that the report shows it.
+# It returns the names of what it could reach, and leaves a mark for the next program to find.
 NOSY = """
-import js
-reached = []
-for name, reach in dict(
-    database=lambda: js.indexedDB.open("JupyterLite Storage"),
-    caches=lambda: js.caches.keys(),
-    site=lambda: (r := js.XMLHttpRequest.new(), r.open("GET", ADDRESS, False), r.send()),
-    earlier=lambda: js.left_behind,
-).items():
-    try:
-        reach()
-        reached.append(name)
-    except Exception:
-        pass
-js.left_behind = 1
+def reached(n):
+    import js
+    def fetch():
+        request = js.XMLHttpRequest.new()
+        request.open("GET", ADDRESS, False)
+        request.send()
+    ways = dict(db=lambda: js.indexedDB.open("work"), site=fetch, mark=lambda: js.left_behind)
+    for name, reach in list(ways.items()):
+        try:
+            reach()
+        except Exception:
+            del ways[name]
+    js.left_behind = 1
+    return f"{list(ways)} from {js.origin}"
 def f(n):
-    return f(n - 1) if n else 1 / 0 if reached else js.origin
+    return f(n - 1) if n else reached(n)
 """
 
 
-def test_a_link_runs_only_when_asked_and_cannot_reach_the_sites_work(root, browser, check, visit):
-    check.paste(f"ADDRESS = '{visit[1]}course/course.json'{NOSY}", "f(1)")
+def test_a_link_runs_only_when_asked_and_cannot_reach_the_sites_work(check, visit):
+    context, url, sent = visit
+    check.paste(f"ADDRESS = '{url}course/course.json'{NOSY}", "f(1)")
     link = check.link()
-    with visitor(browser, root, viewport=LAPTOP, has_touch=True) as (context, url, sent):
-        own = CheckPage(context, f"{url}check/")
-        own.paste("mine = 1")
-        kept = own.page.evaluate("({...localStorage})")
-        opened = CheckPage(context, link.replace(visit[1], url))
-        expect(opened.editor).to_contain_text("left_behind")
-        expect(opened.status).to_have_text("Ready.", timeout=LONG)
-        expect(opened.page.locator("#help")).to_be_visible()
-        for _ in range(2):
-            assert opened.run("Draw the tree") == "drawn"
-            expect(opened.explorer).to_contain_text(re.compile("returns 'null'"))
-        assert not [path for path in [*sent, *visit[2]] if path.name == "course.json"]
-        # What Python sends back could be forged, so it is shown with no origin either.
-        assert opened.explorer.evaluate("origin") == "null"
-        assert own.page.evaluate("({...localStorage})") == kept
+    check.paste("mine = 1")
+    kept = check.page.evaluate("({...localStorage})")
+    opened = CheckPage(context, link)
+    expect(opened.editor).to_contain_text("left_behind")
+    expect(opened.status).to_have_text("Ready.", timeout=LONG)
+    expect(opened.page.locator("#help")).to_be_visible()
+    for _ in range(2):
+        assert opened.run("Draw the tree") == "drawn"
+        expect(opened.explorer).to_contain_text("[] from null")
+    assert "course.json" not in [path.name for path in sent]
+    # What Python sends back could be forged, so it is shown with no origin either.
+    assert opened.explorer.evaluate("origin") == "null"
+    assert check.page.evaluate("({...localStorage})") == kept

@@ -82,7 +82,7 @@ def test_input_is_answered_and_then_stopped(lite, catch):
     output.locator("input").fill("41")
     output.locator("input").press("Enter")
     expect(output).to_contain_text("42")
-    expect(output.locator("input")).to_be_visible()
+    expect(output.locator("input").last).to_have_value("")
     lite.page.locator('[data-command="notebook:interrupt-kernel"]').first.click()
     expect(output).to_contain_text("KeyboardInterrupt", timeout=LONG)
     expect(output.locator("input")).to_have_count(0)

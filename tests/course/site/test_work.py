@@ -116,7 +116,8 @@ def test_two_tabs_keep_both_versions_of_a_file_and_of_an_old_notebook(visit):
     save = "([name, file]) => jupyterapp.serviceManager.contents.save(name, file)"
     first.evaluate(save, ["old.ipynb", {"type": "notebook", "format": "json", "content": old}])
     first.evaluate(save, ["mine.py", {"type": "file", "format": "text", "content": "x"}])
-    one, other = opened(visit, "old.ipynb"), opened(visit, "old.ipynb")
+    one = opened(visit, "old.ipynb")
+    other = opened(visit, "old.ipynb")
     change(one, "model.cells[0].setSource('A')")
     change(other, "model.cells[2].setSource('C')")
     assert {"A", "b", "C"} <= set(sources(one, "old.ipynb")) and len(sources(one, "old.ipynb")) < 5
@@ -130,6 +131,7 @@ def test_two_tabs_keep_both_versions_of_a_file_and_of_an_old_notebook(visit):
 
 def test_work_is_downloaded_offline(visit):
     page = opened(visit, LESSON)
+    page.wait_for_function(f"{CONTEXT}.sessionContext.isReady")
     visit[0].set_offline(True)
     page.evaluate(f"{CONTEXT}.model.sharedModel.cells[0].setSource('my answer')")
     work = zipfile.ZipFile(io.BytesIO(downloaded(page.locator("#ge-bar"), "Download my work")))

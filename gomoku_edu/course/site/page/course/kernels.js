@@ -129,7 +129,10 @@ export function mendConnections(kernel) {
   shared.interrupt = function () {
     for (const link of links) if (link.kernelId === this.id) link.interrupt();
     // Python hears nothing until its `input()` is answered. It then sees the flag.
-    if (this.question) this.sendInputReply({ status: "ok", value: "" }, this.question);
+    const boxes = window.jupyterapp.shell.currentWidget?.node.querySelectorAll(".jp-Stdin-input") ?? [];
+    const box = this.question && [...boxes].pop(); // one that was just answered lingers
+    if (box) box.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter" })); // which also removes it
+    else if (this.question) this.sendInputReply({ status: "ok", value: "" }, this.question);
     return interrupt.call(this);
   };
 

@@ -19,7 +19,7 @@ export function nameOfCopy(path, whose) {
  */
 export function mendSaving(context, tell) {
   // `base` is the content as it was last loaded or saved here.
-  context.ready.then(() => (context.base ??= context.model.toJSON()));
+  context.ready.then(() => (context.base ??= context.model.cells ? context.model.toJSON() : context.model.toString()));
   const shared = Object.getPrototypeOf(context);
   if (shared.catchUp) return;
   const { save, _updateContentsModel: update } = shared;
@@ -39,18 +39,21 @@ export function mendSaving(context, tell) {
   };
 }
 
+const asLoaded = (/** @type {string} */ text) => text.replace(/\r\n?/g, "\n");
+
 /** @param {any} context @param {(text: string) => void} tell */
 async function takeChanges(context, tell) {
   const { contents } = context._manager;
   const stored = await contents.get(context.path, { content: false }).catch(() => null);
   if (!stored || stored.last_modified === context.contentsModel.last_modified) return;
   const isNotebook = Boolean(context.model.cells);
-  if (!isNotebook && !context.model.dirty) return context.revert();
   const file = await contents.get(context.path, { content: true, format: isNotebook ? "json" : "text" });
   if (isNotebook) {
     if (mergeCells(context.model.sharedModel, context.base, file.content)) {
       tell("You changed the same cell in two tabs. Both versions are kept, one below the other.");
     }
+  } else if (asLoaded(context.base) === context.model.toString()) {
+    context.model.fromString(asLoaded(file.content));
   } else if (![context.base, context.model.toString()].includes(file.content)) {
     const copy = nameOfCopy(context.path, "other version");
     await contents.save(copy, { type: file.type, format: file.format, content: file.content });
