@@ -12,6 +12,7 @@ from typing import Any
 # A guest's modules are otherwise loaded only after the button is pressed.
 import gomoku_edu.feedback.programs.examiner  # noqa: F401
 import gomoku_edu.running.in_process  # noqa: F401
+from gomoku_edu.drawing.canvas import shorten
 from gomoku_edu.feedback.diagnosis.page import document, program_page
 from gomoku_edu.feedback.diagnosis.report import Report
 from gomoku_edu.feedback.programs.check import EXAMINER, check_from
@@ -48,7 +49,8 @@ def _shown(report: Report, main: str, has_verdict: bool) -> Json:
     words, search = report._words, report._search
     place = words.line or words.function
     if not has_verdict:
-        words.headline = "Here is its tree." if search else "There is no tree to draw."
+        drawn = f"This is the tree of {shorten(report._verdict.call, 90)}."
+        words.headline = drawn if search else "There is no tree to draw."
     told = document(words.headline, program_page(words, None, 0))
     return {
         "headline": words.headline,

@@ -40,28 +40,32 @@ def _trace_call(program: Program, call: str) -> Iterator[str | Verdict]:
     loaded = Loaded(program, metered=False)
     found = chain((each.text for each in example_calls(metered)), _own_calls(program))
     for text in [call] if call else islice(found, MOST_CALLS):
-        traces = (_traced(loaded, ending, bool(call)) for ending in example_endings(text))
-        if traced := max(filter(None, traces), key=len, default=None):
+        traces = (_traced(loaded, ending) for ending in example_endings(text))
+        traced = max(filter(None, traces), key=len, default=None)
+        if traced and (call or not traced.error):  # the crash may be the fault of our guess
             yield Verdict(call=text, trace=traced.to_json(), trace_step=traced.steps - 1)
             return
-    if not _recursive(program):
-        raise Untestable("No function here calls itself. A tree is made of such calls.")
-    raise Untestable("Give one call of your recursive function, with its arguments.")
+    raise Untestable(_why_no_tree(metered, call))
 
 
-def _traced(loaded: Loaded, text: str, is_given: bool) -> Trace | None:
-    answer = hand_over(loaded, text, partial(trace, limits=Limits(nodes=MAX_NODES)), FUEL)
-    traced: Trace | None = answer.returned
-    if traced is None or not len(traced):
-        error = answer.error or (traced and traced.error)
-        if is_given and isinstance(error, NameError | AttributeError | LookupError):
-            said = answer.obstacle or explain_error(error)[1]
-            raise Untestable(f"The call could not be made. {said}")
-        return None
-    if traced.truncated:  # the limits are ours, so the advice on raising them is left out
+def _traced(loaded: Loaded, text: str) -> Trace | None:
+    job = partial(trace, limits=Limits(nodes=MAX_NODES))
+    traced: Trace | None = hand_over(loaded, text, job, FUEL).returned
+    if traced and traced.truncated:  # the limits are ours, so no advice on raising them
         cause = traced._conclusion.cause.partition(". ")[0] + "."
         return Trace(traced._tree, replace(traced._conclusion, cause=cause))
     return traced
+
+
+def _why_no_tree(loaded: Loaded, call: str) -> str:
+    if not _recursive(loaded.program):
+        return "No function here calls itself, and a tree is made of such calls."
+    if not call:
+        return "Give one call of your recursive function, with its arguments."
+    answer = loaded.run(example_endings(call)[0], FUEL // 100)
+    if answer.error is None:
+        return "That call runs none of your functions."
+    return f"The call could not be made. {answer.obstacle or explain_error(answer.error)[1]}"
 
 
 def _recursive(program: Program) -> list[Function]:

@@ -40,7 +40,9 @@ function notify(text, link = "") {
 /** @param {boolean} isEdited */
 function keep(isEdited) {
   try {
+    const { id } = draft;
     draft.keep(isEdited);
+    if (draft.id !== id) listPrograms();
   } catch {
     notify("This browser cannot keep your text, so a reload would lose it. Copy it somewhere safe.");
   }
@@ -111,6 +113,7 @@ function listPrograms() {
   const examples = Object.entries(EXAMPLES).map(([name, [title]]) => new Option(title, name));
   const first = [new Option("Examples…", ""), new Option("A new, empty program", "new")];
   find("programs").replaceChildren(...first, group("Examples", examples), group("Your programs", own));
+  find("programs").value = own.some(({ value }) => value === draft.id) ? draft.id : "";
 }
 
 /** @param {string} choice from the list of programs */
@@ -124,6 +127,7 @@ async function choose(choice) {
   }
   forgetLink();
   open(new Draft(program, kept?.id, kept?.time));
+  find("programs").value = choice; // so that the arrow keys go on from it
 }
 
 /** What Python answers, or nothing if it was stopped or failed. @param {object} job @param {string} doing */
@@ -210,7 +214,6 @@ find("open").onclick = () => find("picker").click();
 find("picker").onchange = ({ target }) => (openFiles([...target.files]), (target.value = ""));
 find("share").onclick = share;
 find("try").onclick = () => choose("tic-tac-toe").then(() => run("check"));
-find("programs").onfocus = listPrograms;
 find("programs").onchange = ({ target }) => target.value && choose(target.value);
 find("main").onchange = ({ target }) => edit({ main: target.value });
 find("call").oninput = ({ target }) => edit({ call: target.value });
@@ -234,6 +237,7 @@ for (const kind of ["dragover", "dragleave", "drop"]) {
   });
 }
 addEventListener("hashchange", openLink);
+addEventListener("storage", listPrograms);
 
 open(draft);
 openLink();
