@@ -1,7 +1,6 @@
-"""Pictures of any game's positions, and charts where matplotlib is missing."""
+"""Pictures of any game's positions."""
 
 import base64
-import math
 import re
 import subprocess
 import sys
@@ -12,9 +11,6 @@ from games import NASTY
 
 from gomoku_edu import Board
 from gomoku_edu.drawing.canvas import Canvas
-from gomoku_edu.drawing.charts.chart import bar_chart
-from gomoku_edu.drawing.charts.ratings import draw_ratings
-from gomoku_edu.drawing.charts.values_by_move import ValueChart
 from gomoku_edu.drawing.picture import Picture, pdf_of
 from gomoku_edu.drawing.positions import draw_position
 
@@ -97,27 +93,13 @@ def test_a_pdf_of_several_pages():
     assert pdf_of(pages, paper=(595, 842)).count(b"MediaBox [ 0 0 595 842") == 2
 
 
-def test_without_matplotlib_a_chart_is_a_table(monkeypatch, tmp_path):
-    monkeypatch.setitem(sys.modules, "matplotlib", None)
-    values = ValueChart([0, 20, -52, math.inf], 3, [2])
-    for svg, numbers in [
-        (bar_chart([1, 2], [20, -52], "Depth", "Value").svg, {"20", "−52"}),
-        (draw_ratings([("ann", 1510, 40), ("bo", 1490, 45)]).svg, {"1510", "± 45"}),
-        (values.svg_at(1), {"20", "◆ −52", "+∞"}),
-        (values.beside(Canvas(10, 10), 1), {"20"}),
-    ]:
-        assert numbers <= set(texts(svg)) and "charts need matplotlib" in texts(svg)[-1]
-    with pytest.raises(RuntimeError, match="PNG file needs matplotlib"):
-        values.save(tmp_path / "chart.png")
-
-
 @pytest.mark.slow
 def test_pictures_and_labs_need_neither_matplotlib_nor_numpy():
     code = """
 import sys; sys.modules.update(matplotlib=None, numpy=None, PIL=None)
 from gomoku_edu import Board, draw_tree, heuristic_lab, pruning_lab
 lab = pruning_lab(Board.from_moves("e5"), alphabeta=False)
-assert ">1,297<" in lab.chart().svg and "charts need matplotlib" in lab.picture().svg
+assert "Nodes (log scale)" in lab.chart().svg and ">1,297<" in lab.picture().svg
 assert heuristic_lab().picture().svg and draw_tree(lab.trace()).svg
 """
     subprocess.run([sys.executable, "-c", code], check=True)

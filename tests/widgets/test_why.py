@@ -113,6 +113,14 @@ def test_threats_are_what_brute_force_finds(seed):
     assert len(told) > 1
 
 
+def test_values_that_do_not_fit_their_cells_are_listed():
+    panel = explained("e5", depth=2)
+    assert "Best first" not in panel._why.legend.value
+    panel._view.room = 240
+    assert "data-value" not in panel._view.svg
+    assert "Best first: e6&nbsp;<b>−52</b>" in panel._why.legend.value
+
+
 @pytest.mark.slow
 def test_asking_by_clicks(lab):
     panel = lab.run("play(depth=2)")

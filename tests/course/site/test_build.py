@@ -9,7 +9,7 @@ from classroom import cell, stub, write
 
 from gomoku_edu.cli import main
 from gomoku_edu.course.lessons import lessons_folder
-from gomoku_edu.course.site import build, contents, downloads, runtime
+from gomoku_edu.course.site import build, contents, downloads, pages, runtime
 
 
 def notebook(path, *sources):
@@ -112,16 +112,31 @@ def test_matplotlib_is_taken_from_a_full_distribution(tmp_path, monkeypatch):
         for name in ("matplotlib", "numpy", "python-dateutil", "six", "scipy")
     }
 
-    def fetch(name, files, scratch):
-        for target in files.values():
-            write(target, {"packages": known})
+    lock = json.dumps({"packages": known}).encode()
+    monkeypatch.setattr(runtime, "read_script", lambda package, name: lock)
+    monkeypatch.setattr(runtime, "run", lambda *arguments: "")
+    write(tmp_path / "wheels/numpy-2.whl", "from PyPI")
+    (tmp_path / "python").mkdir()
 
-    monkeypatch.setattr(runtime, "fetch_script", fetch)
+    def started_with(full):
+        scripts = dict.fromkeys(downloads.SCRIPTS)
+        return runtime.write_runtime(tmp_path / "python", tmp_path / "wheels", scripts, full)
+
+    assert started_with(None) == []  # NumPy waits until it is imported
     with pytest.raises(FileNotFoundError, match="has no matplotlib-1.whl"):
-        runtime.write_runtime(tmp_path / "none", [], tmp_path / "full", tmp_path)
+        started_with(tmp_path / "full")
     for name in known:
         write(tmp_path / f"full/{name}-1.whl", name)
-    names = runtime.write_runtime(tmp_path / "python", [], tmp_path / "full", tmp_path)
+    names = started_with(tmp_path / "full")
     assert names == ["matplotlib", "numpy", "python-dateutil", "six"]
-    lock = json.loads((tmp_path / "python/pyodide-lock.json").read_bytes())["packages"]
-    assert [(tmp_path / "python" / lock[name]["file_name"]).read_text() for name in names] == names
+    found = json.loads((tmp_path / "python/pyodide-lock.json").read_bytes())["packages"]
+    assert [(tmp_path / "python" / found[name]["file_name"]).read_text() for name in names] == names
+
+
+def test_the_first_page_lists_notebooks_by_their_headings_as_text():
+    cells = [{"cell_type": "code", "source": "# no"}, {"cell_type": "markdown", "source": "# <b>"}]
+    files = {"a b.ipynb": {"cells": cells}, "c.ipynb": {"cells": []}, "d.txt": ""}
+    assert pages.notebook_links({name: json.dumps(it) for name, it in files.items()}) == (
+        '<li><a href="lab/index.html?path=a%20b.ipynb">&lt;b&gt;</a></li>\n'
+        '<li><a href="lab/index.html?path=c.ipynb">c.ipynb</a></li>'
+    )

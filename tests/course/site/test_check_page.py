@@ -79,7 +79,7 @@ def test_homework_with_a_loop_goes_from_paste_to_line_to_pass(check, visit):
     expect(check.marked).to_have_text(str(line_of(program(), right)))
     expect(check.marked).to_be_in_viewport()
     expect(check.report).to_contain_text("Look at search")
-    press(check.page, "Step through the search")
+    press(check.page, "Step through")
     before = check.explorer.locator('[data-pane="sentence"]').inner_text()
     check.explorer.locator('[data-control="into"]').tap()
     expect(check.explorer.locator('[data-pane="sentence"]')).not_to_have_text(before)
@@ -119,11 +119,16 @@ def test_a_tree_is_drawn_and_anything_is_stopped(check):
     expect(check.page.locator("iframe[title=Python]")).to_have_count(1)  # only the next job's
 
 
-def test_a_missing_module_is_explained(check):
-    check.paste("from pandas import *\n" + program())
+def test_a_missing_module_is_explained_and_then_added(check):
+    check.paste("from helpers import *\n" + program())
     assert check.run() == "untested"
     expect(check.report).to_contain_text("This site has NumPy")
     expect(check.marked).to_have_text("1")
+    helpers = {"name": "helpers.py", "mimeType": "text/plain", "buffer": FIB.encode()}
+    check.page.set_input_files("#picker", helpers)
+    expect(check.page.locator("#files button")).to_have_count(2, timeout=LONG)
+    check.page.locator("#call").fill("fib(2)")
+    assert check.run("Draw the tree") == "drawn"
 
 
 def test_dropped_files_import_each_other_and_the_right_one_is_marked(check):

@@ -1,6 +1,6 @@
 // The page: its controls, and what each does to the program and to the result.
 import { Editor } from "./editor.js";
-import { Draft, keptPrograms, linkedProgram, linkTo, MOST_BYTES, oneFile } from "./programs.js";
+import { Draft, keptPrograms, linkedProgram, linkTo, MOST_BYTES, oneFile, withFiles } from "./programs.js";
 import { Python } from "./python.js";
 import { dimResult, showResult } from "./result.js";
 
@@ -10,7 +10,6 @@ const EXAMPLES = {
   nim: ["Nim, with no bug", "best_take(7)"],
   fibonacci: ["Fibonacci, for Draw the tree", "fib(5)"],
 };
-const SEARCH = /def \w*(mini_?max|min_?max|nega_?max|alpha_?beta|max_value|search)/i;
 
 /** @param {string} id @returns {any} */
 const find = (id) => document.getElementById(id);
@@ -160,7 +159,6 @@ async function run(kind) {
   say(`${result.headline} ${result.line ? place : ""}`, kind === "tree" && result.explorer ? "drawn" : result.verdict);
   if (program === draft.program) showLine();
   else edit({}); // it was changed meanwhile, so the line may be another by now
-  find("result").scrollIntoView({ block: "nearest", behavior: "smooth" });
 }
 
 /** @param {File[]} dropped */
@@ -176,10 +174,8 @@ async function openFiles(dropped) {
   if (!read) return;
   const texts = read.filter((each) => !each.problem);
   if (texts.length) {
-    const code = texts.filter(({ name }) => /\.py$/i.test(name));
-    const main = (code.find(({ text }) => SEARCH.test(text)) ?? code[0] ?? texts[0]).name;
     forgetLink();
-    open(new Draft({ files: Object.fromEntries(texts.map((it) => [it.name, it.text])), main, call: "" }), true);
+    open(new Draft(withFiles(draft.program, Object.fromEntries(texts.map((it) => [it.name, it.text])))), true);
   }
   say("Ready.", "ready");
   if (texts.length < read.length) notify(read.find((each) => each.problem).problem);

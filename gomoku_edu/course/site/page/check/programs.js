@@ -11,11 +11,26 @@ import { deflateSync, inflateSync, strFromU8, strToU8 } from "../course/fflate.j
 export const MOST_BYTES = 2_000_000;
 const LONGEST_LINK = 100_000; // letters
 const LINK = "#program-1=";
+const IMPORTS = /^\s*(from +\S+|import .*)/gm;
+const SEARCH = /def \w*(mini?_?max|nega_?max|alpha_?beta|max_value|search)/i;
 // Other sites may share this host, as they do on GitHub Pages.
 const SHELF = `gomoku-check-1:${new URL(".", import.meta.url).pathname}`;
 
 /** @param {string} text @param {string} [call] @returns {Program} */
 export const oneFile = (text, call = "") => ({ files: { "program.py": text }, main: "program.py", call });
+
+/**
+ * Files that the open program imports join it. Any others are a new program.
+ * @param {Program} open @param {Record<string, string>} files @returns {Program}
+ */
+export function withFiles(open, files) {
+  const imported = new Set(Object.values(open.files).join("\n").match(IMPORTS)?.join().match(/\w+/g));
+  const code = Object.keys(files).filter((name) => /\.py$/i.test(name));
+  if (open.files[open.main].trim() && code.length && code.every((name) => imported.has(name.slice(0, -3)))) {
+    return { ...open, files: { ...open.files, ...files } };
+  }
+  return { files, main: code.find((name) => SEARCH.test(files[name])) ?? code[0] ?? Object.keys(files)[0], call: "" };
+}
 
 /** @param {Program} program */
 export function linkTo(program) {

@@ -33,6 +33,7 @@ export function showResult(answer) {
       find(`show-${view}`).ariaPressed = String(view === chosen);
       if (frames[view]) frames[view].hidden = view !== chosen;
     }
+    requestAnimationFrame(() => find("result").scrollIntoView()); // on a phone, it is below the editor
   }
 
   for (const view of Object.keys(VIEWS)) {

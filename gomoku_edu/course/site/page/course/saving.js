@@ -46,14 +46,14 @@ async function takeChanges(context, tell) {
   const { contents } = context._manager;
   const stored = await contents.get(context.path, { content: false }).catch(() => null);
   if (!stored || stored.last_modified === context.contentsModel.last_modified) return;
-  const isNotebook = Boolean(context.model.cells);
-  const file = await contents.get(context.path, { content: true, format: isNotebook ? "json" : "text" });
-  if (isNotebook) {
+  const file = await contents.get(context.path, { content: true, format: context._factory.fileFormat });
+  if (context.model.cells) {
     if (mergeCells(context.model.sharedModel, context.base, file.content)) {
       tell("You changed the same cell in two tabs. Both versions are kept, one below the other.");
     }
   } else if (asLoaded(context.base) === context.model.toString()) {
     context.model.fromString(asLoaded(file.content));
+    context.model.dirty = false;
   } else if (![context.base, context.model.toString()].includes(file.content)) {
     const copy = nameOfCopy(context.path, "other version");
     await contents.save(copy, { type: file.type, format: file.format, content: file.content });
