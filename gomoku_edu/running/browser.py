@@ -39,6 +39,11 @@ def was_clicked() -> bool:
     return bool(page and page.wasClicked())
 
 
+def keeps_files() -> bool:
+    """With no service worker, as in some private windows, files are only in Python's memory."""
+    return not page or bool(page.keepsFiles())
+
+
 def run_dot(source: str) -> str:
     """Graphviz's "plain" report, from viz.js."""
     return str(page.dot(source))

@@ -5,6 +5,7 @@ import functools
 import importlib
 import signal
 import sys
+import textwrap
 import time
 import warnings
 from contextlib import ExitStack
@@ -110,7 +111,8 @@ def _end_cells_plainly(shell: Any) -> None:
     def showtraceback(*given: Any, **named: Any) -> None:
         error = sys.exception()
         if isinstance(error, ModuleNotFoundError) and error.name:
-            error.msg += f". {platform.import_advice(error.name.partition('.')[0])}"
+            advice = platform.import_advice(error.name.partition(".")[0])
+            error.msg += f"\n\n{textwrap.fill(advice)}"
         if not isinstance(error, SystemExit):
             show(*given, **named)
         elif not isinstance(error.code, int | None):

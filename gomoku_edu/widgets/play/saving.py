@@ -14,6 +14,7 @@ from gomoku_edu.records.record import Record
 from gomoku_edu.rules.board import Board
 from gomoku_edu.rules.game import Game
 from gomoku_edu.rules.player import Player
+from gomoku_edu.running import browser
 from gomoku_edu.widgets.board.cells import moves_are_cells
 from gomoku_edu.widgets.common.panel import column, row, show
 from gomoku_edu.widgets.play.players import HUMAN
@@ -49,7 +50,9 @@ class FileBox:
     def _saved(self, overwrite: bool = False) -> None:
         path = self._path()
         try:
-            self._say(f"Saved as {self._save(path, overwrite=overwrite)}.")
+            saved = self._save(path, overwrite=overwrite)
+            lost = "This window cannot keep files. Press Download it, at the foot of the page."
+            self._say(f"Saved as {saved}." if browser.keeps_files() else lost)
         except FileExistsError:
             self._question.value = f'<b role="alert">{escape(path)} already exists.</b>'
             show(self._asking, True)

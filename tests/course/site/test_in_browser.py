@@ -59,7 +59,7 @@ def test_numpy_is_fetched_only_when_it_is_imported(lite):
 @pytest.mark.parametrize(
     ("source", "said"),
     [
-        ("import pandas.io", "No module named 'pandas'. If it is your own, add pandas.py"),
+        ("import pandas.io", "No module named 'pandas'.*If it is your own, add pandas.py"),
         ("%pip install numpy\nprint('on')", "This site has NumPy.*on"),
         ("!pip install pygame\nprint('on')", "Nothing was installed.*on"),
         ("print('a')\nexit()\nprint('b')", r"^a\s*$"),

@@ -148,6 +148,7 @@ def test_with_no_service_worker_a_saved_game_is_offered_as_a_download(visit):
     expect(panel.locator('.ge-board [data-stone="O"]')).to_have_count(1, timeout=LONG)
     press(panel, "Save")
     expect(page.locator("#ge-notice")).to_contain_text("my-game.sgf is not kept")
+    expect(panel).to_contain_text("This window cannot keep files")
     assert b";B[ee]" in downloaded(page.locator("#ge-notice"), "Download it")
     asking = lite.begin("while True:\n    try: input()\n    except: pass")
     expect(asking).to_contain_text("input() cannot work in this window", timeout=LONG)

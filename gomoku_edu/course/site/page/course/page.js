@@ -12,6 +12,7 @@ document.body.insertAdjacentHTML(
   "beforeend",
   `<div id="ge-notice" role="status" hidden>
      <span></span><progress aria-label="Loading"></progress><button></button>
+     <button aria-label="Close this notice" onclick="this.parentNode.hidden = true">×</button>
    </div>
    <div id="ge-bar" role="toolbar" aria-label="Your work" hidden>
      <a href="../index.html">Home</a>
@@ -43,9 +44,9 @@ function notify(text, { done, label, action } = {}) {
 }
 
 /** A notice that stays until it is read, and does not take the focus. @param {string} text */
-function tell(text) {
+function tell(text, action = {}) {
   noticeIsFor = undefined;
-  notify(text, { label: "OK", action: () => notify("") });
+  notify(text, action);
 }
 
 /**
@@ -84,8 +85,7 @@ function report(news, link) {
   } else if (news.unsaved) {
     const { name, bytes } = news.unsaved;
     const action = () => (download(name.split("/").pop(), bytes), notify(""));
-    noticeIsFor = undefined;
-    return notify(`${name} is not kept. ${NO_FILES}`, { label: "Download it", action });
+    return tell(`${name} is not kept. ${NO_FILES}`, { label: "Download it", action });
   } else if (news.stuck) {
     notify(`Python cannot interrupt this code. ${kept}`, restart);
   } else if (link !== noticeIsFor) {

@@ -68,15 +68,15 @@ function interruptSignal(now) {
   return ignored ? SIGTERM : SIGINT;
 }
 
-/**
- * With no service worker, the kernel mounts no drive, and what Python saves is only in memory.
- * @param {any} files Pyodide's file system
- */
+/** With no service worker, the kernel mounts no drive. @param {any} files Pyodide's file system */
+const keepsFiles = (files) => files.analyzePath("/drive").exists;
+
+/** Hand the page whatever Python saves only to its memory. @param {any} files */
 function tellOfLostFiles(files) {
   const { close, rename } = files;
   const home = `${files.cwd()}/`;
   const tell = (/** @type {string} */ path) => {
-    if (!path.startsWith(home) || /\/\.|\.pyc/.test(path) || files.analyzePath("/drive").exists) return;
+    if (!path.startsWith(home) || /\/\.|\.pyc/.test(path) || keepsFiles(files)) return;
     page.postMessage({ unsaved: { name: path.slice(home.length), bytes: files.readFile(path) } });
   };
   files.close = (/** @type {any} */ stream) => {
@@ -124,6 +124,7 @@ async function start(options) {
     memory: () => pyodide._module.HEAP8.length,
     wasClicked: () => click.take(),
     wasInterrupted: () => interruptedAt < Infinity || interrupt.take(),
+    keepsFiles: () => keepsFiles(pyodide.FS),
     hasWheel: (/** @type {string} */ name) => Boolean(lock.packages[name]?.on_demand),
     install(/** @type {string} */ name) {
       say(`Downloading ${name}`, 0.5);
