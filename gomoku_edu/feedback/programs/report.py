@@ -138,6 +138,8 @@ def _failed(verdict: Verdict, failure: Example, request: Request) -> ReportText:
     if request.way == "cell":
         how = "Copy this cell without its first line. Put these lines at the end of the copy"
     how += ", in place of any that start the game, and run it."
+    if request.way == "page":
+        how = "Paste these lines into the Call box, and press Draw the tree."
     words.rows = [
         [Part("", "lead", _told(failure))],
         _example(failure, request, verdict.line, how),

@@ -2,6 +2,7 @@
 
 import base64
 import gzip
+import html
 import json
 import re
 
@@ -112,6 +113,16 @@ def test_with_no_call_a_games_own_search_is_drawn():
 def test_the_examples_are_as_their_titles_say(name, call, line):
     result = do("check", (PAGE / f"check/examples/{name}.txt").read_text(encoding="utf-8"), call)
     assert (result["verdict"], result["line"]) == ("failed" if line else "passed", line)
+
+
+@pytest.mark.slow
+def test_the_lines_that_a_report_offers_draw_its_case():
+    text = (PAGE / "check/examples/tic-tac-toe.txt").read_text(encoding="utf-8")
+    report = do("check", text)
+    lines = html.unescape(re.search(r'"ge-code">(.*?)<', report["report"], re.DOTALL)[1])
+    assert (
+        header(do("tree", text, lines))["sides"][0]["nodes"] == header(report)["sides"][0]["nodes"]
+    )
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])

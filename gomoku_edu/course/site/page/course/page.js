@@ -15,7 +15,7 @@ document.body.insertAdjacentHTML(
      <button aria-label="Close this notice" onclick="this.parentNode.hidden = true">×</button>
    </div>
    <div id="ge-bar" role="toolbar" aria-label="Your work" hidden>
-     <a href="../index.html">Home</a>
+     <button data-do="home">Home</button>
      <button data-do="explain">Your work is kept in this browser only</button>
      <span role="status"></span>
      <button data-do="downloadCurrent">Download this notebook</button>
@@ -43,10 +43,10 @@ function notify(text, { done, label, action } = {}) {
   Object.assign(find("#ge-notice button"), { hidden: !label, textContent: label, onclick: action });
 }
 
-/** A notice that stays until it is read, and does not take the focus. @param {string} text */
-function tell(text, action = {}) {
+/** A notice that no kernel takes back. @param {string} text @param {object} [more] as for `notify` */
+function tell(text, more) {
   noticeIsFor = undefined;
-  notify(text, action);
+  notify(text, more);
 }
 
 /**
@@ -97,6 +97,7 @@ function report(news, link) {
 }
 
 const actions = {
+  home: () => work.save().then(() => location.assign("../index.html")),
   downloadAll: () => work.downloadAll(),
   downloadCurrent: () => work.downloadCurrent(),
 

@@ -123,7 +123,10 @@ async function start(options) {
     dot: (/** @type {string} */ source) => viz.renderString(source, { format: "plain" }),
     memory: () => pyodide._module.HEAP8.length,
     wasClicked: () => click.take(),
-    wasInterrupted: () => interruptedAt < Infinity || interrupt.take(),
+    wasInterrupted() {
+      if (interrupt.take()) interruptedAt = performance.now();
+      return interruptedAt < Infinity;
+    },
     keepsFiles: () => keepsFiles(pyodide.FS),
     hasWheel: (/** @type {string} */ name) => Boolean(lock.packages[name]?.on_demand),
     install(/** @type {string} */ name) {
