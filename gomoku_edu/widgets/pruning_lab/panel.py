@@ -251,8 +251,9 @@ class PruningLab(LabPanel):
             self._tree_of, depth = wanted, wanted[-1]
             tree = draw_tree(self._trace(depth), boards=False, depth=TREE_LEVELS)
             note = f"Depth {self._depth} is too large to draw, so this is depth {depth}."
-            note *= depth < self._depth
-            self._tree.value = f'<div class="ge-tree">{tree._repr_html_()}</div>{note}'
+            self._tree.value = f'<div class="ge-tree">{tree.svg}</div>' + note * (
+                depth < self._depth
+            )
 
     def _tree_depth(self) -> int:
         """The deepest of the counted searches that is quick to record."""
