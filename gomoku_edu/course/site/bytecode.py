@@ -39,7 +39,7 @@ def compile_site(python: str, wheels: str) -> None:
     used = _imported_by([])
     bare = {name: _without_text(name, data) for name, data in standard.items()}
     packages = {
-        name: data
+        name: _without_text(name, data)
         for path in sorted(files)
         if path.name.startswith(CHECK_WHEELS)
         for name, data in files[path].items()
@@ -87,7 +87,7 @@ def _without_text(name: str, source: bytes) -> bytes:
     >>> _without_text("a.py", b"def f():\\n    'Long words.'\\n    return 1  # one")
     b'def f():\\n    \"\"\" \"\"\"\\n    return 1'
     """
-    if not name.endswith(".py"):
+    if not name.endswith(".py") or name.startswith("gomoku_edu/"):  # the explorer shows ours
         return source
     for node in ast.walk(tree := ast.parse(source)):
         match node:

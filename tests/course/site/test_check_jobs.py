@@ -53,6 +53,7 @@ def header(result):
     ("text", "call", "calls"),
     [
         (FIB, "fib(5)", 15),
+        (FIB.replace(" ", "\xa0"), "fib(5)", 15),
         (FIB, "n = 4\nprint(fib(n))", 9),
         (FIB + "print(fib(6))", "", 25),
         (FIB + "while True: pass", "fib(2)", 3),

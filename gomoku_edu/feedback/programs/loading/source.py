@@ -134,7 +134,7 @@ def _read(path: Path) -> str:
 
 def _python(text: str) -> str:
     """Blank the lines that only IPython reads, but not a `% 2` that goes on from the last line."""
-    lines = tidy(text).split("\n")
+    lines = tidy(text).replace("\xa0", " ").split("\n")  # as copied from a web page
     while any(magic := [re.match(r"(\s*)(%%?[a-z]|![\w.])", line) for line in lines]):
         try:
             with warnings.catch_warnings(action="ignore"):
