@@ -63,12 +63,12 @@ def check_from(
     seed: int | str = 0,
     seconds: float = SECONDS,
     *,
-    guest: str = EXAMINER,
+    guest: str = "",
     show: Writer | None = None,
 ) -> Report:
     """`check_program`, with advice that suits the way in which it was asked for.
 
-    guest: the class that examines the program.
+    guest: a class to take the Examiner's place.
     show: where its progress is written.
     """
     _check_arguments(program, call, reference)
@@ -82,7 +82,7 @@ def check_from(
         verdict = Verdict(obstacle=error.sentence, line=error.where, call=call)
     else:
         request.sources = read.sources
-        news = _ask(read, clock, guest, call, str(seed), clock.left)
+        news = _ask(read, clock, guest or EXAMINER, call, str(seed), clock.left)
         if reference is not None:
             news = check_against(read, reference, call, str(seed), clock.left)
         verdict = _last_verdict(read, call, news, show)

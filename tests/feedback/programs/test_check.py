@@ -52,7 +52,7 @@ def test_stop_ends_the_guest(monkeypatch):
     def stop(text):
         raise KeyboardInterrupt(int(text.split()[1]))
 
-    monkeypatch.setattr(check, "progress_line", contextmanager(lambda: (yield stop)))
+    monkeypatch.setattr(check, "progress_line", contextmanager(lambda write: (yield stop)))
     with pytest.raises(KeyboardInterrupt) as stopped:
         check_program(SOURCE, "progress spin")
     assert not psutil.pid_exists(stopped.value.args[0])
