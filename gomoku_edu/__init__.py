@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING as _TYPE_CHECKING
 from gomoku_edu.heuristics import adjacent_moves, line_estimate, line_score
 from gomoku_edu.players.controller import Controller, DumbAI, RandomAI
 from gomoku_edu.players.minmax import MinMaxAI
+from gomoku_edu.players.monte_carlo import MonteCarloAI
 from gomoku_edu.players.smart import SmartAI
 from gomoku_edu.rules.board import Board
 from gomoku_edu.rules.errors import IllegalMoveError, UnreadableMoveError
@@ -19,6 +20,7 @@ from gomoku_edu.rules.player import Player
 from gomoku_edu.rules.position import Position
 from gomoku_edu.search.branches import Chance
 from gomoku_edu.search.hooks import SearchHooks
+from gomoku_edu.search.monte_carlo import mcts
 from gomoku_edu.search.result import SearchResult
 from gomoku_edu.search.textbook import alphabeta, expectimax, minimax
 from gomoku_edu.search.tree import Tree
@@ -94,13 +96,14 @@ _LAZY = {
 
 __all__ = [
     "Board", "Chance", "Controller", "DumbAI", "ExpertAI", "Game", "GameListener",
-    "IllegalMoveError", "Limits", "Line", "Location", "MinMaxAI", "Node", "Player", "Position",
-    "RandomAI", "Record", "Report", "SearchHooks", "SearchResult", "SmartAI", "Trace", "Tree",
-    "UnreadableMoveError", "adjacent_moves", "alphabeta", "bar_chart", "check_ai",
+    "IllegalMoveError", "Limits", "Line", "Location", "MinMaxAI", "MonteCarloAI", "Node", "Player",
+    "Position", "RandomAI", "Record", "Report", "SearchHooks", "SearchResult", "SmartAI", "Trace",
+    "Tree", "UnreadableMoveError", "adjacent_moves", "alphabeta", "bar_chart", "check_ai",
     "check_alphabeta", "check_estimate", "check_exercise", "check_expectimax", "check_minimax",
     "check_moves", "check_program", "compare", "draw_board", "draw_map", "draw_tree", "exam",
-    "expectimax", "explore", "frames", "heuristic_lab", "line_estimate", "line_score", "minimax",
-    "play", "practice", "pruning_lab", "read_games", "replay", "tournament", "trace", "watch",
+    "expectimax", "explore", "frames", "heuristic_lab", "line_estimate", "line_score", "mcts",
+    "minimax", "play", "practice", "pruning_lab", "read_games", "replay", "tournament", "trace",
+    "watch",
 ]  # fmt: skip
 
 

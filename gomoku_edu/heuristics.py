@@ -1,15 +1,21 @@
 """Two rules of thumb for five-in-a-row: which moves to try, and how good a board looks."""
 
 from collections.abc import Iterable, Sequence
-from functools import cache, lru_cache
-from operator import index
+from functools import lru_cache
 
 from gomoku_edu.rules.board import Board, check_board, has_own
 from gomoku_edu.rules.diagram import EMPTY
 from gomoku_edu.rules.location import Location, Move
 from gomoku_edu.rules.player import Player, as_player
+from gomoku_edu.weights import (
+    WholeWeights,
+    check_weights,
+    difference,
+    scaled_back,
+    weights_for,
+    whole_weights,
+)
 
-Weights = tuple[int, ...]  # weights[n] scores a winnable line with n marks
 MOST_STRIPS = 20_000  # whose scores are remembered, for one player and one set of weights
 
 
@@ -49,8 +55,8 @@ def line_score(
     player: Player,
     line: Iterable[Move] | None = None,
     *,
-    weights: Sequence[int] | None = None,
-) -> int:
+    weights: Sequence[float] | None = None,
+) -> float:
     """What one line is worth to `player`, or the sum over all lines.
 
     A line is *winnable* while the opponent has no mark in it. A winnable line scores 0, 1,
@@ -61,19 +67,21 @@ def line_score(
     """
     check_board(board, "The line heuristic")
     player, weights = as_player(player), weights_for(board, weights)
+    whole, scale = whole_weights(weights)  # fractions are added as whole numbers, to be exact
     if line is not None:
         marks = [board[cell] for cell in line]
-        return 0 if player.opponent in marks else weights[marks.count(player)]
+        return 0 if player.opponent in marks else scaled_back(whole[marks.count(player)], scale)
     if type(board) is not Board and has_own_lines(board):
-        return sum(line_score(board, player, line, weights=weights) for line in board.lines)
+        total = sum(line_score(board, player, line, weights=whole) for line in board.lines)
+        return scaled_back(total, scale)
     # The same sum, a strip at a time: each line lies in one whole row, column or diagonal.
     strips: Iterable[str] = board._strips.values()
     if weights[0] != 0:  # then the strips with no stone score too
         strips = [board._cells[strip] for strip in board._grid.strips]
-    return sum(map(strip_scores(player.mark, weights).__getitem__, strips))
+    return scaled_back(sum(map(strip_scores(player.mark, whole).__getitem__, strips)), scale)
 
 
-def line_estimate(board: Board, player: Player, *, weights: Sequence[int] | None = None) -> int:
+def line_estimate(board: Board, player: Player, *, weights: Sequence[float] | None = None) -> float:
     """How good the board looks for `player`: their score minus the opponent's.
 
     >>> line_estimate(Board.from_moves("e5 d4"), Player.X)
@@ -82,7 +90,7 @@ def line_estimate(board: Board, player: Player, *, weights: Sequence[int] | None
     weights = None if weights is None else check_weights(weights)
     mine = line_score(board, player, weights=weights)
     theirs = line_score(board, as_player(player).opponent, weights=weights)
-    return mine - theirs
+    return difference(mine, theirs)
 
 
 def has_own_lines(board: Board) -> bool:
@@ -97,7 +105,7 @@ class StripScores(dict[str, int]):
     11
     """
 
-    def __init__(self, mark: str, weights: Weights) -> None:
+    def __init__(self, mark: str, weights: WholeWeights) -> None:
         self.mine, self.theirs, self.weights = mark, Player(mark).opponent.mark, weights
 
     def __missing__(self, strip: str) -> int:
@@ -114,38 +122,3 @@ class StripScores(dict[str, int]):
 
 
 strip_scores = lru_cache(maxsize=8)(StripScores)
-
-
-@cache
-def powers_of_ten(win_length: int) -> Weights:
-    return (0, *(10**power for power in range(win_length)))
-
-
-def weights_for(board: Board, weights: Sequence[int] | None = None) -> Weights:
-    """One weight for each number of marks that a line of this board can hold.
-
-    >>> weights_for(Board())
-    (0, 1, 10, 100, 1000, 10000)
-    """
-    if weights is None:
-        return powers_of_ten(board._grid.win_length)
-    table, needed = check_weights(weights), board._grid.win_length + 1
-    if len(table) < needed:
-        raise ValueError(
-            f"There are {len(table)} weights, but a line here holds 0 to {board.win_length} "
-            f"marks. Give {needed} weights, one for each number of marks."
-        )
-    return table[:needed]
-
-
-def check_weights(weights: Iterable[int]) -> Weights:
-    """The weights as a tuple of whole numbers."""
-    try:
-        if isinstance(weights, dict | set):
-            raise TypeError
-        return tuple(map(index, weights))
-    except TypeError:
-        raise ValueError(
-            f"weights must be a list of whole numbers, like [0, 1, 10, 100, 1000, 10000], "
-            f"not {weights!r:.80}. weights[n] scores a winnable line with n marks."
-        ) from None

@@ -19,6 +19,7 @@ PACKAGE = Path(gomoku_edu.__file__).parent
 ROWS = [
     "files",
     "rules",
+    "weights",
     "heuristics",
     "search",
     "engine",

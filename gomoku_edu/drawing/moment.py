@@ -10,13 +10,14 @@ from gomoku_edu.drawing import theme
 from gomoku_edu.drawing.board import BoardSketch, describe_board
 from gomoku_edu.drawing.positions import draw_position
 from gomoku_edu.engine.line_tally import marked_lines
-from gomoku_edu.heuristics import weights_for
 from gomoku_edu.rules.board import Board
 from gomoku_edu.rules.location import Line, Location
 from gomoku_edu.rules.player import Player
 from gomoku_edu.search.tree import Tree
+from gomoku_edu.search.values import value_text
 from gomoku_edu.tracing.moves import shown_reason
 from gomoku_edu.tracing.search_tree import SearchTree
+from gomoku_edu.weights import Weights, difference, scaled_back, weights_for, whole_weights
 
 Json = dict[str, Any]
 MOST_LINES = 12  # for each player; more would hide the stones
@@ -88,7 +89,7 @@ class _Boards:
         self._pieces: dict[Hashable, str] = {}
         self._drawn_lines: dict[Player, dict[Hashable, Any]] = {side: {} for side in Player}
         self._layers: dict[int, _Layers] = {}
-        self._estimates: dict[Hashable, tuple[int | None, Json]] = {}
+        self._estimates: dict[Hashable, tuple[float | None, Json]] = {}
 
     def suits(self, position: Any) -> bool:
         return _is_plain_board(position) and (position.rows, position.cols) == self._size
@@ -135,7 +136,7 @@ class _Boards:
         self.sketch.mark(move, player, small=True)
         self.sketch._number(move, number)
 
-    def _estimate(self, board: Board, view: Player) -> tuple[int | None, Json]:
+    def _estimate(self, board: Board, view: Player) -> tuple[float | None, Json]:
         """What the line heuristic would say, and the lines that make that number."""
         if (key := (board._cells, view)) not in self._estimates:
             try:
@@ -144,12 +145,12 @@ class _Boards:
                 return None, {}
             mine, theirs = (self._lines(board, side, weights) for side in (view, view.opponent))
             estimate = {"lines": mine[2] + theirs[2], "captions": [mine[1], theirs[1]]}
-            self._estimates[key] = None if weights[0] else mine[0] - theirs[0], estimate
+            self._estimates[key] = None if weights[0] else difference(mine[0], theirs[0]), estimate
         return self._estimates[key]
 
     def _lines(
-        self, board: Board, player: Player, weights: tuple[int, ...]
-    ) -> tuple[int, str, list[str]]:
+        self, board: Board, player: Player, weights: Weights
+    ) -> tuple[float, str, list[str]]:
         """The player's score, its sum in writing, and the pieces for its strongest lines."""
         lines = sorted(marked_lines(board, player).items(), key=itemgetter(1), reverse=True)
         counts = tuple(map(itemgetter(1), lines))
@@ -176,15 +177,17 @@ class _Boards:
 
 
 @lru_cache(maxsize=256)
-def _sum(name: str, marks: tuple[int, ...], weights: tuple[int, ...]) -> tuple[int, str]:
+def _sum(name: str, marks: tuple[int, ...], weights: Weights) -> tuple[float, str]:
     """The score of lines with these many marks in them, and its sum in writing.
 
     >>> _sum("X", (2, 1, 1), (0, 1, 10))
     (12, 'X: 1×10 + 2×1 = 12')
     """
-    total = sum(weights[each] for each in marks)
-    terms = " + ".join(f"{count}×{weights[each]}" for each, count in Counter(marks).items())
-    return total, f"{name}: {terms} = {total}" if terms else f"{name}: 0"
+    whole, scale = whole_weights(weights)
+    total = scaled_back(sum(whole[each] for each in marks), scale)
+    counts = Counter(marks).items()
+    terms = " + ".join(f"{count}×{value_text(weights[each])}" for each, count in counts)
+    return total, f"{name}: {terms} = {value_text(total)}" if terms else f"{name}: 0"
 
 
 def _is_plain_board(position: Any) -> bool:

@@ -1,6 +1,7 @@
 """Which search a SmartAI runs: the quickest that its settings and its overrides allow."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from gomoku_edu.engine.fast.deepening import Deepening
@@ -8,7 +9,6 @@ from gomoku_edu.engine.overrides import overrides
 from gomoku_edu.engine.progress import thinking
 from gomoku_edu.engine.shortcuts import quickest_estimate, quickest_moves
 from gomoku_edu.engine.traceable import TunedSearch, tuned_alphabeta
-from gomoku_edu.heuristics import weights_for
 from gomoku_edu.rules.board import Board
 from gomoku_edu.rules.player import as_player
 from gomoku_edu.search.arguments import check_settings
@@ -16,6 +16,7 @@ from gomoku_edu.search.hooks import SearchHooks
 from gomoku_edu.search.ranking import SoonestWin
 from gomoku_edu.search.result import SearchResult
 from gomoku_edu.search.textbook import alphabeta, minimax
+from gomoku_edu.weights import scaled_back, weights_for, whole_weights
 
 METHODS = ("reasonable_move", "moves", "score", "estimate")
 
@@ -38,20 +39,22 @@ def quickest_search(
             if ordering and isinstance(board, Board):
                 # An estimate of your own may read `weights` in its own way.
                 own = overrides(ai, "score") or overrides(ai, "estimate")
-                search.weights = weights_for(board, None if own else ai.weights)
+                search.weights, _ = whole_weights(weights_for(board, None if own else ai.weights))
             if table:
                 search.use_table(standard)
             return tuned_alphabeta(search)
 
     def fast(depth: int) -> SearchResult:
         with thinking(ai, lambda: (engine.depth, engine.nodes)):
-            return engine.result(int(depth), as_player(ai.me))
+            result = engine.result(int(depth), as_player(ai.me))
+        return replace(result, value=scaled_back(result.value, scale))
 
     # The fast engine has the rules, moves and estimate built in, and tells no hooks.
     wanted = ai.algorithm == "fast" and ordering and table and hooks is None
     if not (wanted and standard) or board.is_over:
         return textbook
-    engine = Deepening(board, weights_for(board, ai.weights))
+    weights, scale = whole_weights(weights_for(board, ai.weights))
+    engine = Deepening(board, weights)
     return fast
 
 

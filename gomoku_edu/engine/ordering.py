@@ -9,12 +9,12 @@ from math import inf, nextafter
 from typing import Any
 
 from gomoku_edu.engine.fast.incremental import ScoredBoard
-from gomoku_edu.heuristics import Weights
 from gomoku_edu.rules.board import Board
 from gomoku_edu.search.values import INFINITY, Ending
+from gomoku_edu.weights import WholeWeights
 
 
-def best_first(board: Board, moves: list[Any], weights: Weights) -> list[Any]:
+def best_first(board: Board, moves: list[Any], weights: WholeWeights) -> list[Any]:
     """The moves that win, then the rest by how much they raise the mover's line estimate.
 
     >>> board = Board.from_moves("e5 a1 e6 a2")

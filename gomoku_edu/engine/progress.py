@@ -3,19 +3,19 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-Gauge = Callable[[], tuple[int, int]]  # gives the depth, and the positions so far
-_gauges: dict[int, Gauge] = {}  # by the id of the AI
+Gauge = Callable[[], tuple[int, ...]]  # gives the numbers for a wording
+_gauges: dict[int, tuple[Gauge, str]] = {}  # by the id of the AI
 
 
 @contextmanager
-def thinking(ai: object, gauge: Gauge) -> Iterator[None]:
+def thinking(ai: object, gauge: Gauge, wording: str = "depth {}, {:,} positions") -> Iterator[None]:
     try:
-        _gauges[id(ai)] = gauge
+        _gauges[id(ai)] = gauge, wording
         yield
     finally:
         _gauges.pop(id(ai), None)
 
 
 def progress_of(ai: object) -> str:
-    gauge = _gauges.get(id(ai))
-    return "depth {}, {:,} positions".format(*gauge()) if gauge else ""
+    gauge, wording = _gauges.get(id(ai), (tuple, ""))
+    return wording.format(*gauge())

@@ -8,7 +8,6 @@ from typing import Any
 
 from gomoku_edu.engine.ordering import best_first, nudged
 from gomoku_edu.engine.table import Table, size_for
-from gomoku_edu.heuristics import Weights
 from gomoku_edu.rules.board import Board
 from gomoku_edu.rules.location import Location
 from gomoku_edu.rules.position import Position
@@ -16,6 +15,7 @@ from gomoku_edu.search.hooks import Path
 from gomoku_edu.search.result import SearchResult
 from gomoku_edu.search.run import Search, Turn
 from gomoku_edu.search.values import INFINITY, Ending, rank
+from gomoku_edu.weights import WholeWeights
 
 
 def tuned_alphabeta(search: "TunedSearch") -> SearchResult:
@@ -53,7 +53,7 @@ def tuned_alphabeta(search: "TunedSearch") -> SearchResult:
 class TunedSearch(Search):
     """The chores of `tuned_value`. Set `weights` for ordering, and call `use_table` for a table."""
 
-    weights: Weights | None = None
+    weights: WholeWeights | None = None
     table: Table[tuple[float, Path, bool, bool]] | None = None
 
     # Ordering

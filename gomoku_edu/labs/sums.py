@@ -5,10 +5,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-from gomoku_edu.heuristics import Weights, line_estimate
+from gomoku_edu.heuristics import line_estimate
 from gomoku_edu.rules.board import Board
 from gomoku_edu.rules.location import Line, Location
 from gomoku_edu.rules.player import Player
+from gomoku_edu.weights import Weights, difference, exact_sum, scaled_back, whole_weights
 
 
 @dataclass(frozen=True)
@@ -18,7 +19,7 @@ class Term:
     line: Line
     marks: int
     winnable: bool
-    points: int
+    points: float
 
 
 class Sums:
@@ -32,14 +33,15 @@ class Sums:
     def __init__(self, board: Board, weights: Weights) -> None:
         self.board, self.weights = board, weights
         self.terms: dict[Player, list[Term]] = {player: [] for player in Player}
-        stones = board.stones
+        stones, (whole, scale) = board.stones, whole_weights(weights)
         for line in board.lines:
             owners = [stones.get(cell) for cell in line]
             for player, terms in self.terms.items():
                 marks, winnable = owners.count(player), player.opponent not in owners
-                terms.append(Term(line, marks, winnable, weights[marks] if winnable else 0))
+                points = scaled_back(whole[marks], scale) if winnable else 0
+                terms.append(Term(line, marks, winnable, points))
 
-    def score(self, player: Player) -> int:
+    def score(self, player: Player) -> float:
         return total(self.terms[player])
 
     def through(self, cell: Location, player: Player) -> list[Term]:
@@ -50,18 +52,18 @@ class Sums:
         return [term for term in self.terms[player] if term.marks or term.points]
 
     @cached_property
-    def gains(self) -> dict[Location, int]:
+    def gains(self) -> dict[Location, float]:
         """How much each legal move would raise the estimate of the player who makes it."""
         board, mover = self.board, self.board.to_move
         before = line_estimate(board, mover, weights=self.weights)
         return {
-            move: line_estimate(board.play(move), mover, weights=self.weights) - before
+            move: difference(line_estimate(board.play(move), mover, weights=self.weights), before)
             for move in board.legal_moves()
         }
 
 
-def total(terms: Iterable[Term]) -> int:
-    return sum(term.points for term in terms)
+def total(terms: Iterable[Term]) -> float:
+    return exact_sum(term.points for term in terms)
 
 
 def counts(terms: Iterable[Term]) -> Counter[int]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from gomoku_edu.engine.choice import check_switches, quickest_search
 from gomoku_edu.engine.overrides import has_own_line_score, whole_board_score
-from gomoku_edu.heuristics import centre, check_weights, line_score, touches_a_stone
+from gomoku_edu.heuristics import centre, line_score, touches_a_stone
 from gomoku_edu.players.minmax import MinMaxAI
 from gomoku_edu.rules.board import Board
 from gomoku_edu.rules.location import Line, Location, Move
@@ -12,6 +12,7 @@ from gomoku_edu.rules.player import Player
 from gomoku_edu.rules.position import allowed_moves, legal_cells
 from gomoku_edu.search.hooks import SearchHooks
 from gomoku_edu.search.result import SearchResult
+from gomoku_edu.weights import check_weights, difference
 
 
 class SmartAI(MinMaxAI):
@@ -35,7 +36,7 @@ class SmartAI(MinMaxAI):
     Best move d6, value 11 for O (alphabeta + ordering, depth 3, ... nodes)
     """
 
-    weights: Sequence[int] | None = None
+    weights: Sequence[float] | None = None
     _algorithms = ("fast", "alphabeta", "minimax")
 
     def __init__(
@@ -43,7 +44,7 @@ class SmartAI(MinMaxAI):
         me: Player,
         depth: int = 4,
         *,
-        weights: Sequence[int] | None = None,
+        weights: Sequence[float] | None = None,
         algorithm: str | None = None,
         ordering: bool | None = None,
         table: bool | None = None,
@@ -66,7 +67,7 @@ class SmartAI(MinMaxAI):
             cells = [cell for cell in legal_cells(board) if self.reasonable_move(board, cell)]
         return allowed_moves(board, cells)  # all of them, unless the board has rules of its own
 
-    def score(self, board: Board, player: Player, line: Line | None = None) -> int:
+    def score(self, board: Board, player: Player, line: Line | None = None) -> float:
         """What one line is worth to `player`, or the sum over all lines."""
         if line is None and has_own_line_score(self):  # a subclass scores lines in its own way
             return sum(self.score(board, player, line) for line in board.lines)
@@ -75,7 +76,7 @@ class SmartAI(MinMaxAI):
     def estimate(self, board: Board) -> float:
         """My score minus the opponent's."""
         score = whole_board_score(self)  # self.score, even if a subclass's insists on a line
-        return score(board, self.me) - score(board, self.me.opponent)
+        return difference(score(board, self.me), score(board, self.me.opponent))
 
     _as_written = (reasonable_move, moves, score, estimate)  # for the engine to spot overrides
 

@@ -1,7 +1,13 @@
 """Checks on what a search is given, and on what its callbacks return."""
 
+import inspect
+import random
 from collections.abc import Callable, Iterable
+from functools import lru_cache
+from math import inf
 from numbers import Integral, Real
+from random import Random
+from types import MethodType
 from typing import Any
 
 from gomoku_edu.heuristics import adjacent_moves
@@ -14,6 +20,7 @@ from gomoku_edu.search.hooks import SearchHooks
 
 Moves = Callable[[Any], Iterable[Any]]
 Estimate = Callable[[Any, Player], float]
+Playout = Callable[..., Any]  # (position, dice) gives a move
 
 
 def check_depth(depth: Any, least: int) -> int:
@@ -44,8 +51,66 @@ def check_settings(ai: Any) -> None:
         )
 
 
-def check_callbacks(moves: object, estimate: object, hooks: object) -> None:
-    for name, callback in (("moves", moves), ("estimate", estimate)):
+def check_sampling(iterations: Any, exploration: Any, seed: object) -> tuple[int, float]:
+    """A Monte Carlo search's settings."""
+    if isinstance(iterations, bool) or not isinstance(iterations, Integral) or int(iterations) < 1:
+        raise ValueError(
+            f"iterations must be a whole number, 1 or more, not {iterations!r:.60}. "
+            "It counts the games that are played out: try iterations=1000."
+        )
+    if not isinstance(exploration, Real) or not 0 <= float(exploration) < inf:
+        raise ValueError(
+            f"exploration must be a finite number, 0 or more, not {exploration!r:.60}. "
+            "Try exploration=1.4."
+        )
+    if not isinstance(seed, int | str | None):
+        raise ValueError(f"seed must be a whole number or some text, not {seed!r:.60}.")
+    return int(iterations), float(exploration)
+
+
+def checked_policy(playout: Playout) -> Callable[[Position, Random], Any]:
+    """The playout policy, which need not take the dice, and must give one legal move."""
+    given = 2 if takes(playout, 2) and not _second_is_optional(playout) else 1
+
+    def policy(position: Position, dice: Random) -> Any:
+        move = playout(*(position, dice)[:given])
+        try:
+            return legal_move(position, move)
+        except (IllegalMoveError, UnreadableMoveError) as error:
+            hint = "Is a `return` missing?" if move is None else error
+            if isinstance(move, list | set):
+                hint = "Choose one of them: `return dice.choice(moves)`."
+            raise type(error)(
+                f"`playout` must return one legal move, not {move!r:.60}. {hint}\n{position}"
+            ) from None
+
+    return policy
+
+
+def _second_is_optional(function: Callable[..., Any]) -> bool:
+    """As the radius of `adjacent_moves` is. Such a parameter is not meant for the dice."""
+    second = [*inspect.signature(function).parameters.values()][1:2]
+    return any(each.default not in (each.empty, None, random) for each in second)
+
+
+def takes(function: Callable[..., Any], count: int) -> bool:
+    """Can it be called with this many arguments?"""
+    if isinstance(function, MethodType):
+        function, count = function.__func__, count + 1
+    return (_binds if inspect.isfunction(function) else _binds.__wrapped__)(function, count)
+
+
+@lru_cache(maxsize=64)
+def _binds(function: Callable[..., Any], count: int) -> bool:
+    try:
+        inspect.signature(function).bind(*range(count))
+    except TypeError:
+        return False
+    return True
+
+
+def check_callbacks(hooks: object, **callbacks: object) -> None:
+    for name, callback in callbacks.items():
         if callback is not None and not callable(callback):
             raise TypeError(
                 f"{name} must be a function, not {callback!r:.60}. "

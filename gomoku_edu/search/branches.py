@@ -66,6 +66,23 @@ def side(text: object, parameter: str) -> str:
     return text.lower()
 
 
+def check_roles(roles: Any, root: object) -> tuple[str, ...]:
+    """Each level's role. With none given, the root's player and the other take turns."""
+    first = side(root, "root")
+    if roles is None:
+        return first, "min" if first == "max" else "max"
+    given = roles.replace(",", " ").split() if isinstance(roles, str) else roles
+    known = tuple(str(role).lower() for role in given) if isinstance(given, list | tuple) else ()
+    if not known or not {*known} <= {*SIDES, "chance"}:
+        raise ValueError(
+            'roles has "max", "min" or "chance" for each level, as in roles=("max", "min", "min"), '
+            f"not {roles!r:.60}. To give the levels names, pass levels= when you draw the tree."
+        )
+    if first == "min" and known[0] != "min":
+        raise ValueError(f'root is "min", but roles starts with "{known[0]}". Leave out root.')
+    return known
+
+
 def freeze(branches: Any) -> Any:
     """Copy the author's lists into Forks, checking each part."""
     budget = iter(range(MAX_NODES))

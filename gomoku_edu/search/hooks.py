@@ -3,7 +3,7 @@
 import dis
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from gomoku_edu.rules.player import Player
 
@@ -20,6 +20,8 @@ class SearchInfo:
     me: Player
     function: Callable[..., Any] | None = None
     cutoff: str = ">="
+    root: Any = None  # these two are for Monte Carlo search
+    exploration: float | None = None
 
     @property
     def lines(self) -> dict[str, int]:
@@ -43,7 +45,21 @@ _MOMENTS = (
     ("listed", "moves", min), ("max", "max", min), ("min", "min", min),
     ("alpha", "max", max), ("beta", "min", max), ("cutoff", ">=", max), ("cutoff", ">", max),
     ("chances", "outcomes", min), ("average", "weighted_sum", min),
+    ("select", "select", min), ("expand", "expand", min), ("simulate", "simulate", min),
+    ("back up", "back_up", min),
 )  # fmt: skip
+
+
+class Iteration(NamedTuple):
+    """One round of Monte Carlo search."""
+
+    path: Path  # to the node that was added, or to a finished game that was there already
+    listed: tuple[Any, ...]  # the moves of that node's parent
+    chances: tuple[float, ...]  # their probabilities, if luck moves there
+    playout: tuple[Any, ...]  # the moves from that node to the end of the game
+    score: float  # what the game was worth to X
+    reward: float  # X's, from 0 to 1
+    shrink: float  # less than 1 if that score was the largest yet: see rewards.py
 
 
 class SearchHooks:
@@ -91,3 +107,6 @@ class SearchHooks:
 
     def leave(self, position: Any, value: float) -> None:
         """The search returns `value` for `position`. Each `enter` has its `leave`."""
+
+    def iteration(self, iteration: Iteration) -> None:
+        """Monte Carlo search has played a game out. It calls only this and `start`."""

@@ -47,7 +47,7 @@ class Search:
         hooks: SearchHooks | None,
     ) -> None:
         check_position(root)
-        arguments.check_callbacks(moves, estimate, hooks)
+        arguments.check_callbacks(hooks, moves=moves, estimate=estimate)
         self.root, self._moves = root, moves
         self._estimate = arguments.no_estimate if estimate is None else estimate
         self.depth = None if depth is None else arguments.check_depth(depth, least=0)

@@ -1,6 +1,6 @@
 """A game tree made by hand, small enough to check on paper."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from typing import Any
 
@@ -9,6 +9,8 @@ from gomoku_edu.rules.player import Player, as_player
 from gomoku_edu.search import branches as parts
 from gomoku_edu.search.branches import SIDES, Fork, Place, thaw
 from gomoku_edu.search.values import probability_text, value_text
+
+TAKING_TURNS = ("max", "min"), ("min", "max")
 
 
 class Tree:
@@ -19,6 +21,8 @@ class Tree:
     named b1, b2, ... A dict in place of a list names its moves, and a `Chance` leaves it to luck.
 
     root: "max" or "min", whoever moves first. The numbers are MAX's either way.
+    roles: each level's role, repeated downwards, if MAX and MIN do not simply take turns. Pacman
+        and two ghosts are ("max", "min", "min"). On a "chance" level, all branches are as likely.
     names: your own names for the nodes, level by level; or a dict, such as {"A": "Start"}.
 
     >>> tree = Tree([[3, 12], [2, 4]])
@@ -34,18 +38,19 @@ class Tree:
     12
     """
 
-    __slots__ = ("_whole", "_root", "_names", "_named", "_here", "_path", "_to_move")
+    __slots__ = ("_whole", "_roles", "_turn", "_names", "_named", "_here", "_path", "_to_move")
 
     def __init__(
         self,
         branches: Any,
         *,
         root: str = "max",
+        roles: Sequence[str] | None = None,
         names: Iterable[str] | Mapping[Any, str] | None = None,
     ) -> None:
         self._whole = self._here = parts.freeze(branches)
-        self._root = parts.side(root, "root")
-        self._to_move = SIDES[getattr(self._here, "then", None) or self._root]
+        self._roles = parts.check_roles(roles, root)
+        self._begin_turn(0)
         self._path: Place = ()
         self._names: dict[Place, str] = {}  # shared, and filled when first needed
         self._named = names is not None
@@ -69,19 +74,34 @@ class Tree:
     def outcomes(self) -> list[tuple[float, int]]:
         """At a chance node, each (probability, move). Elsewhere there are none."""
         chances = () if self.is_over else self._here.probabilities
+        if not chances and self._roles[self._turn] == "chance":
+            chances = tuple(1 / len(self._here.children) for _ in self.legal_moves())
         return [(probability, move) for move, probability in enumerate(chances)]
 
     def play(self, move: int | str) -> "Tree":
         """Follow a branch, given by its index or its name."""
         index = self._index(move)
         child = object.__new__(Tree)
-        child._whole, child._root = self._whole, self._root
+        child._whole, child._roles = self._whole, self._roles
         child._names, child._named = self._names, self._named
         child._here, child._path = self._here.children[index], (*self._path, index)
-        child._to_move = self._to_move if self._here.probabilities else self._to_move.opponent
-        if then := getattr(child._here, "then", None):
-            child._to_move = SIDES[then]
+        # A Chance uses up nobody's turn, unless it stands on a level of its own.
+        is_extra = self._here.probabilities and self._roles[self._turn] != "chance"
+        child._begin_turn(self._turn + (not is_extra))
         return child
+
+    def _begin_turn(self, turn: int) -> None:
+        """Take this place in `roles`, or the next one of the player whom a Chance names."""
+        roles, then = self._roles, getattr(self._here, "then", None)
+        turn %= len(roles)
+        if then and then not in roles:
+            raise ValueError(f'A Chance has then="{then}", but roles has no "{then}". Add it.')
+        coming = turn
+        if then or roles[turn] == "chance":  # look on, for whoever moves after the luck
+            order = (*range(turn, len(roles)), *range(turn))
+            coming = next((n for n in order if roles[n] in ([then] if then else SIDES)), turn)
+        self._turn = coming if then else turn
+        self._to_move = SIDES.get(roles[coming], Player.X)
 
     def utility(self, player: Player) -> float:
         if not self.is_over:
@@ -92,7 +112,18 @@ class Tree:
     @property
     def _values_for(self) -> Player | None:
         """Whose value a search gives, if not the mover's: see `usual_me`."""
-        return Player.X if "min" in (self._root, getattr(self._whole, "then", None)) else None
+        first = next((role for role in self._roles if role != "chance"), None)
+        return Player.X if "min" in (first, getattr(self._whole, "then", None)) else None
+
+    @property
+    def _leaves(self) -> list[float]:
+        """The numbers below this node."""
+        nodes = parts.level_by_level(self._here)
+        return [node for _, node in nodes if not isinstance(node, Fork)]
+
+    @property
+    def _roles_from_here(self) -> tuple[str, ...]:
+        return self._roles[self._turn :] + self._roles[: self._turn]
 
     def _with_leaves(self, leaves: Iterable[float]) -> "Tree":
         """This tree, with these numbers at its leaves from left to right."""
@@ -105,7 +136,7 @@ class Tree:
 
         new._whole = new._here = refilled(self._here)
         if self._path:  # a part of a tree becomes a whole one, with the usual names
-            return Tree(thaw(new._here), root="max" if self._to_move is Player.X else "min")
+            return Tree(thaw(new._here), roles=self._roles_from_here)
         return new
 
     # Names
@@ -203,8 +234,8 @@ class Tree:
         return f"{self.name}, {leaf}" if self.name else leaf
 
     def _edge(self, move: int, chance: str) -> str:
-        chances = self._here.probabilities
-        odds = chance.format(probability_text(chances[move])) if chances else ""
+        chances = self.outcomes()
+        odds = chance.format(probability_text(chances[move][0])) if chances else ""
         return self.move_name(move) + odds
 
     def __str__(self) -> str:
@@ -227,7 +258,7 @@ class Tree:
         if not isinstance(other, Tree):
             return NotImplemented
         mine, theirs = (
-            (tree._path, tree._root, tree._named and tree._names, tree._whole)
+            (tree._path, tree._roles, tree._named and tree._names, tree._whole)
             for tree in (self, other)
         )
         return mine == theirs
@@ -236,8 +267,10 @@ class Tree:
         return hash(self._path)
 
     def __repr__(self) -> str:
-        root = ", root='min'" * (self._root == "min" and self._to_move is Player.O)
-        return f"Tree({thaw(self._here)!r}{root})"
+        order = f", roles={self._roles_from_here}"
+        if self._roles in TAKING_TURNS:
+            order = ", root='min'" * (self._roles[0] == "min" and self._to_move is Player.O)
+        return f"Tree({thaw(self._here)!r}{order})"
 
     def _repr_svg_(self) -> str:
         from gomoku_edu.drawing.trees.tree import draw_unsolved
@@ -253,8 +286,10 @@ class Tree:
 def write_tree(tree: Tree, write: Callable[[Any], Any]) -> dict[str, Any]:
     """The tree as JSON, for a trace file. `write` writes one number."""
     data = {"tree": parts.to_json(tree._whole, write), "path": list(tree._path)}
-    if tree._root != "max":
-        data["root"] = tree._root
+    if tree._roles not in TAKING_TURNS:
+        data["roles"] = list(tree._roles)
+    elif tree._roles[0] == "min":
+        data["root"] = "min"
     if tree._named:
         data["names"] = [[list(place), name] for place, name in tree._names.items()]
     return data
@@ -262,7 +297,8 @@ def write_tree(tree: Tree, write: Callable[[Any], Any]) -> dict[str, Any]:
 
 def read_tree(data: dict[str, Any], read: Callable[[Any], Any]) -> Tree:
     names = {tuple(place): name for place, name in data["names"]} if "names" in data else None
-    tree = Tree(parts.from_json(data["tree"], read), root=data.get("root", "max"), names=names)
+    branches = parts.from_json(data["tree"], read)
+    tree = Tree(branches, root=data.get("root", "max"), roles=data.get("roles"), names=names)
     for move in data["path"]:
         tree = tree.play(move)
     return tree

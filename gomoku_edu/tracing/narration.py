@@ -41,13 +41,18 @@ def sentence(log: Log, step: int) -> str:
 def sides(log: Log, node: int) -> Sides:
     if log.player(node):
         mover = log.position(node).to_move
-        return Sides(mover.name, mover.opponent.name, log.view(node).name)
+        return Sides(*(log.called(each, node) for each in (mover, mover.opponent, log.view(node))))
     if log.chooser(node) is None:
         return Sides("the function", "the opponent", "MAX")
     if log.negamax:
         owner = "the mover" if log.maximises(node) else "the opponent"
         return Sides("the mover", "the opponent", owner)
     return Sides("MAX", "MIN", "MAX") if log.maximises(node) else Sides("MIN", "MAX", "MAX")
+
+
+def _owner(log: Log, node: int) -> str:
+    """Whose score the node's value is."""
+    return log.called(log.view(node), node) if log.player(node) else log.view(node).name
 
 
 def _cut(log: Log, node: int, step: int) -> str:
@@ -144,14 +149,15 @@ def _listed(log: Log, node: int, step: int) -> str:
 
 
 def _leaf(log: Log, node: int, step: int) -> str:
-    position, reason, view = log.position(node), log.reason(node), log.view(node)
+    position, reason, view = log.position(node), log.reason(node), _owner(log, node)
     value = value_label(log, node)
     if reason == "leaf":
         return f"The function looks no deeper here: its answer is {value}."
     if reason == "finished":
         ending = "The game is over"
         if isinstance(position, Board):
-            ending = f"{position.winner} has won" if position.winner else "It is a draw"
+            winner = position.winner
+            ending = f"{log.called(winner, node)} has won" if winner else "It is a draw"
         if log.watched:
             return f"{ending}, and the function's answer is {value}."
         return f"{ending}, which is worth {value_text(log.values[node])} to {view}."
@@ -204,7 +210,7 @@ def _left(log: Log, node: int, step: int) -> str:
     parent = log.parents[node]
     if log.values[node] is None and log.score(node) is None and log.role(parent):
         return f"The call after {log.move_name(node)} gives back None: is a `return` missing?"
-    whose = f" (for {log.view(node)})" if log.negamax and log.player(node) else ""
+    whose = f" (for {_owner(log, node)})" if log.negamax and log.player(node) else ""
     text = f"The call after {log.move_name(node)} returns {value}{whose}"
     best = log.best_child(parent, step)
     if log.improved_at(node) == NEVER and best is not None and log.score(node) is not None:
@@ -227,11 +233,11 @@ def _conclusion(log: Log, value: str) -> str:
     best, number = log.best_child(0), log.values[0]
     if log.watched or best is None:
         return f"The search is over: it returns {value}."
-    text = f"The search is over: {log.player(0)} plays {log.move_name(best)}"
+    text = f"The search is over: {sides(log, 0).mover} plays {log.move_name(best)}"
     if isinstance(number, Ending):
         winner = log.me if number == inf else log.me.opponent
-        return f"{text}, and {winner} wins in {plies_text(number.plies)}."
-    return f"{text}, and the position is worth {value} to {log.me}."
+        return f"{text}, and {log.called(winner, 0)} wins in {plies_text(number.plies)}."
+    return f"{text}, and the position is worth {value} to {log.called(log.me, 0)}."
 
 
 def _updated(log: Log, node: int, step: int) -> str:

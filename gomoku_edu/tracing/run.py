@@ -7,7 +7,6 @@ import inspect
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from gomoku_edu.heuristics import check_weights
 from gomoku_edu.players.expert import ExpertAI
 from gomoku_edu.players.minmax import MinMaxAI
 from gomoku_edu.players.smart import SmartAI
@@ -25,6 +24,7 @@ from gomoku_edu.tracing.watching.in_place import refuse_playing_in_place
 from gomoku_edu.tracing.watching.restoring import SavedState
 from gomoku_edu.tracing.watching.watchdog import call_with_watchdog
 from gomoku_edu.tracing.watching.watcher import Watcher
+from gomoku_edu.weights import check_weights
 
 
 def trace(

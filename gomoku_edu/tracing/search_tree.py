@@ -5,10 +5,11 @@ search may come back to a node many times, and add children to any node at any s
 """
 
 from bisect import bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from copy import copy
 from functools import cached_property
 from math import inf
-from typing import Any, Literal, Protocol
+from typing import Any, Literal, Protocol, Self
 
 from gomoku_edu.rules.player import Player
 from gomoku_edu.rules.position import grid_of, move_name
@@ -28,13 +29,14 @@ class SearchTree(Protocol):
     depth: int | None = None
     me: Player = Player.X  # where the players are not known, X stands for the side at the root
     cutoff: str = ">="
-    weights: tuple[int, ...] | None = None
+    weights: tuple[float, ...] | None = None
     negamax: bool = False  # is each value for the player to move there, rather than for `me`?
     neutral: bool = False  # it chooses no best move: it counts games, say
     watched: bool = False  # it is a user's function, so a move left out may be a mistake
     judged: bool = True  # are its `findings` all that were found?
     sources: Sequence[Source] = ()
     findings: Sequence[BrokenRule] = ()  # in the order of their steps
+    level_names: Sequence[str] | Mapping[str, str] = ()  # a picture's own, for levels or roles
 
     # What every search says
 
@@ -182,6 +184,35 @@ class SearchTree(Protocol):
         """The name of the player to move, if the position knows it."""
         position = self.position(node)
         return position.to_move.name if has_rules(position) else None
+
+    def renamed(self, levels: Any) -> Self:
+        """The same search, whose sentences call the players by these names of levels or roles."""
+        if not levels or levels is True:
+            return self
+        twin = copy(self)
+        twin.level_names = levels
+        return twin
+
+    def called(self, player: Player, node: int) -> str:
+        """What a sentence about this node calls a player: the name of their nearest level."""
+        names = self.level_names
+        if not names:
+            return player.name
+        above = self.lineage(node)
+        below = [node]
+        while self.has_children(below[-1]):
+            below.append(next(iter(self.children(below[-1]))))
+        levels = [*reversed(list(enumerate(above))), *enumerate(below[1:], len(above))]
+        for level, each in levels:
+            position, role = self.position(each), self.role(each)
+            if role != "chance" and position.to_move is player and not position.is_over:
+                if isinstance(names, Mapping):
+                    role = role or ("max" if player is self.me else "min")
+                    own = {str(key).lower(): name for key, name in names.items()}.get(role)
+                    return " ".join(str(own or role.upper()).split())
+                if own := str(names[level % len(names)] or "").strip():
+                    return own.splitlines()[0]
+        return "MAX" if player is self.me else "MIN"
 
     def grid(self, node: int) -> Any:
         position = self.position(node)

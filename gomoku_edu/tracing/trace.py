@@ -194,6 +194,12 @@ def title(trace: Trace) -> str:
     return trace.algorithm + ("" if trace.depth is None else f", depth {trace.depth}")
 
 
+def renamed(trace: Trace, levels: Any) -> Trace:
+    """The trace as a picture tells it, whose levels may have names of their own."""
+    tree = trace._tree
+    return Trace(tree.renamed(levels), trace._conclusion) if tree.player(0) else trace
+
+
 def noun(tree: SearchTree) -> str:
     return "call" if tree.is_call_tree else "node"
 
@@ -214,7 +220,7 @@ def headline(trace: Trace) -> str:
     if trace.error or trace.truncated:
         return f"{size} · unfinished"
     if isinstance(result, SearchResult):
-        return f"{size} · {result._answer()}"
+        return f"{size} · {result._answer(lambda player: tree.called(player, 0))}"
     is_label = (tree.neutral and tree.score(0) is None) or (
         is_number(result) and result == tree.score(0)
     )

@@ -7,7 +7,7 @@ import pytest
 from gomoku_edu import Board, adjacent_moves, alphabeta, line_estimate
 from gomoku_edu.engine.fast.ceilings import Ceilings
 from gomoku_edu.engine.fast.incremental import ScoredBoard
-from gomoku_edu.heuristics import weights_for
+from gomoku_edu.weights import weights_for
 
 
 def ceilings_checked(board, weights):

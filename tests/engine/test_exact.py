@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from gomoku_edu import Board, Player, SmartAI, adjacent_moves, line_estimate
 from gomoku_edu.engine import table
 from gomoku_edu.engine.fast.incremental import ScoredBoard
-from gomoku_edu.heuristics import weights_for
+from gomoku_edu.weights import weights_for
 
 X, O = Player.X, Player.O
 VARIANTS = [

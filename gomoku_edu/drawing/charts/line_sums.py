@@ -89,7 +89,7 @@ def draw_stones(sketch: BoardSketch) -> None:
         sketch.mark(cell, player)
 
 
-def draw_gains(sketch: BoardSketch, gains: Mapping[Location, int]) -> None:
+def draw_gains(sketch: BoardSketch, gains: Mapping[Location, float]) -> None:
     """The stronger the colour, the larger the gain. A loss takes the opponent's colour."""
     board, mover = sketch.board, sketch.board.to_move
     sizes = [math.log(1 + abs(gain)) for gain in gains.values()]

@@ -11,9 +11,11 @@ Table = Sequence[Sequence[str]]  # a heading, and then the rows
 def brief(number: float) -> str:
     """A number in about four characters.
 
-    >>> brief(9999), brief(12_345), brief(-1500), brief(2_500_000)
-    ('9999', '12k', '−2k', '2M')
+    >>> brief(9999), brief(12_345), brief(-1500), brief(2_500_000), brief(2.718)
+    ('9999', '12k', '−2k', '2M', '2.72')
     """
+    if abs(number) < 100 and number != round(number):
+        return f"{number:.{3 if number >= 1 else 2}g}".replace("-", "−")
     if -1000 < number < 10_000:
         return str(round(number)).replace("-", "−")
     for power, letter in enumerate("kMGT", start=1):

@@ -60,7 +60,7 @@ def frames(
     tree, wording = trace._tree, Wording(title, legend, levels)
     top, last = 0 if subtree is None else trace.node(subtree)._index, trace.steps - 1
     chosen = _choose_steps(tree, steps, top, depth)
-    captions = _captions(trace, chosen, caption)
+    captions = _captions(traces.renamed(trace, levels), chosen, caption)
     folding = Folding(
         tree, last, focus_of(tree, top, traces.unfinished_node(tree), last), boards is not False,
         following=True, ahead=True,

@@ -130,7 +130,7 @@ def draw_tree(
     hand_made = isinstance(tree.position(0), Tree)
     figure = fit(lambda plan: folding.fold(top, plan), depth, width, wording, CELL, hand_made)
     explain(wording, tree, list(figure.root.walk()), following=step is not None)
-    above = _headings(trace, wording, top, None if step is None else now)
+    above = _headings(traces.renamed(trace, levels), wording, top, None if step is None else now)
     above += _comparison(both) if both else []
     return TreePicture(
         figure, wording, above, [*_sums(tree, figure.root, now), *_notes(tree, findings)]

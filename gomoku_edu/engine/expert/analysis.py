@@ -16,8 +16,9 @@ from gomoku_edu.engine.expert.fours import Moves
 from gomoku_edu.engine.expert.threats import Threats
 from gomoku_edu.engine.fast.deepening import Deepening, RootMove
 from gomoku_edu.engine.table import Table
-from gomoku_edu.heuristics import Weights, adjacent_moves
+from gomoku_edu.heuristics import adjacent_moves
 from gomoku_edu.rules.board import Board
+from gomoku_edu.weights import WholeWeights
 
 FIRST_ROUND = 0.02  # seconds
 SHARES, SHARES_IN_DANGER = (2, 2, 5), (2, 1, 6)  # of a round, for attack, plan and defend
@@ -27,7 +28,7 @@ ROOT_WIDTH, WIDTH = 16, 12  # otherwise it tries this many moves, at the root an
 ENOUGH_DEFENCES = 6
 
 
-def plan_weights(win_length: int) -> Weights:
+def plan_weights(win_length: int) -> WholeWeights:
     """Flatter than powers of ten, which tempt a search to waste its fours at the horizon.
 
     The threat search already knows which fours win. The rest are blocked, and worth little.

@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 from gomoku_edu.engine.fast.incremental import ScoredBoard
 from gomoku_edu.engine.fast.negamax import Negamax
-from gomoku_edu.heuristics import Weights
 from gomoku_edu.rules.board import Board
 from gomoku_edu.rules.player import Player
 from gomoku_edu.search.result import SearchResult
+from gomoku_edu.weights import WholeWeights
 
 
 class RootMove(NamedTuple):
@@ -32,7 +32,7 @@ class Deepening:
     """
 
     def __init__(
-        self, board: Board, weights: Weights, check: Callable[[], None] | None = None
+        self, board: Board, weights: WholeWeights, check: Callable[[], None] | None = None
     ) -> None:
         self.board, self.root = board, ScoredBoard.of(board, weights)
         self.negamax = Negamax(self.root, check)

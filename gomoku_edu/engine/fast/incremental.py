@@ -9,9 +9,10 @@ from operator import add
 
 from gomoku_edu.engine.bitboards import bits, number_of, numbers_in
 from gomoku_edu.engine.fast.patterns import OTHER, Patterns, patterns_for, read
-from gomoku_edu.heuristics import Weights, centre
+from gomoku_edu.heuristics import centre
 from gomoku_edu.rules.board import Board
 from gomoku_edu.rules.diagram import EMPTY
+from gomoku_edu.weights import WholeWeights
 
 _TAKEN = str.maketrans({"X": "1", "O": "1", EMPTY: "0"})
 
@@ -48,7 +49,7 @@ class ScoredBoard:
     their_wins: frozenset[int]
 
     @classmethod
-    def of(cls, board: Board, weights: Weights) -> "ScoredBoard":
+    def of(cls, board: Board, weights: WholeWeights) -> "ScoredBoard":
         """Add everything up from nothing. A search does this only once."""
         grid, cells, mark = board._grid, board._cells, board.to_move.name
         estimate = 0

@@ -9,9 +9,9 @@ from functools import cache, lru_cache
 from operator import add
 from typing import NamedTuple
 
-from gomoku_edu.heuristics import Weights
 from gomoku_edu.rules.diagram import EMPTY
 from gomoku_edu.rules.grid import Grid
+from gomoku_edu.weights import WholeWeights
 
 OTHER = {"X": "O", "O": "X"}
 MOST_PATTERNS = 10_000  # in one table. Five in a row has 6,561; longer lines have far more.
@@ -27,7 +27,7 @@ class Reading(NamedTuple):
 
 
 @lru_cache(maxsize=2000)
-def read(stretch: str, weights: Weights) -> Reading:
+def read(stretch: str, weights: WholeWeights) -> Reading:
     """Add up the lines of one stretch.
 
     >>> reading = read("XX..", (0, 1, 10, 100))
@@ -62,13 +62,13 @@ def read(stretch: str, weights: Weights) -> Reading:
 
 
 @lru_cache(maxsize=256)
-def first_gains(cells: int, weights: Weights) -> list[int]:
+def first_gains(cells: int, weights: WholeWeights) -> list[int]:
     """The gains in an empty stretch, where each line through a cell is worth one mark."""
     length = len(weights) - 1
     return [weights[1] * min(n + 1, cells - n, length, cells - length + 1) for n in range(cells)]
 
 
-def _worth(xs: int, os: int, weights: Weights) -> int:
+def _worth(xs: int, os: int, weights: WholeWeights) -> int:
     """What a line with these marks adds to X's estimate."""
     return (0 if os else weights[xs]) - (0 if xs else weights[os])
 
@@ -84,7 +84,7 @@ class Effects(dict[str, Effect]):
     The stretch's cell numbers are `step` apart, and offsets count from the new stone.
     """
 
-    def __init__(self, mark: str, index: int, step: int, weights: Weights) -> None:
+    def __init__(self, mark: str, index: int, step: int, weights: WholeWeights) -> None:
         self.mark, self.index, self.step, self.weights = mark, index, step, weights
 
     def __missing__(self, stretch: str) -> Effect:
@@ -118,7 +118,7 @@ def stretches_of(grid: Grid) -> Stretches:
 class Patterns:
     """All the tables for one shape of board and one set of weights."""
 
-    def __init__(self, grid: Grid, weights: Weights) -> None:
+    def __init__(self, grid: Grid, weights: WholeWeights) -> None:
         self.grid, self.weights = grid, weights
         # For each mark and cell: the (up to four) stretches around the cell, with their tables.
         stretches = stretches_of(grid)

@@ -5,10 +5,11 @@ from functools import lru_cache, partial
 from itertools import product
 from typing import Any
 
-from gomoku_edu.heuristics import adjacent_moves, line_estimate, line_score, weights_for
+from gomoku_edu.heuristics import adjacent_moves, line_estimate, line_score
 from gomoku_edu.rules.board import Board
 from gomoku_edu.rules.grid import DIRECTIONS
 from gomoku_edu.rules.player import Player
+from gomoku_edu.weights import weights_for
 
 Cell = tuple[int, int]
 Mutants = Iterator[tuple[str, Callable[..., Any]]]

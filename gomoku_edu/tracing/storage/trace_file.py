@@ -22,6 +22,7 @@ from gomoku_edu.tracing.source import Call, Source
 from gomoku_edu.tracing.storage import encoding, version_1
 from gomoku_edu.tracing.storage.encoding import expect, one_of, read_value, write_value
 from gomoku_edu.tracing.storage.playback import play_back
+from gomoku_edu.weights import check_weights
 
 FORMAT, VERSION = "gomoku-edu-trace", 2
 MAX_BYTES = 200_000_000
@@ -167,7 +168,7 @@ def _read_log(data: dict[str, Any]) -> Log:
     log.me, log.negamax = Player(data["me"]), expect(data["negamax"], bool)
     log.watched = watched
     log.neutral, log.judged = expect(data["neutral"], bool), expect(data.get("judged", True), bool)
-    log.weights = data["weights"] and tuple(expect(weight, int) for weight in data["weights"])
+    log.weights = data["weights"] and check_weights(data["weights"])
     log.sources = [
         Source(expect(name, str), expect(first, int), tuple(expect(line, str) for line in lines))
         for name, first, lines in data["sources"]

@@ -11,13 +11,13 @@ from gomoku_edu.drawing.board import BoardSketch
 from gomoku_edu.drawing.canvas import Canvas
 from gomoku_edu.drawing.charts import line_sums
 from gomoku_edu.drawing.picture import Picture
-from gomoku_edu.heuristics import weights_for
 from gomoku_edu.labs.sums import Sums, Term, edited
 from gomoku_edu.players.smart import SmartAI
 from gomoku_edu.rules.board import Board
 from gomoku_edu.rules.location import Location, Move
 from gomoku_edu.rules.player import Player, as_player
 from gomoku_edu.search.result import SearchResult
+from gomoku_edu.weights import weights_for
 from gomoku_edu.widgets.common.controls import LabBoard, LabPanel, step_number
 from gomoku_edu.widgets.common.panel import column, columns, row, show
 from gomoku_edu.widgets.heuristic_lab import text as words
@@ -38,7 +38,7 @@ def heuristic_lab(
     board: Board | None = None,
     *,
     view: str = "lines",
-    weights: Sequence[int] | None = None,
+    weights: Sequence[float] | None = None,
     depth: int = 1,
     large: bool = False,
 ) -> "HeuristicLab":
@@ -134,11 +134,11 @@ class HeuristicLab(LabPanel):
         return self._sums.board
 
     @property
-    def weights(self) -> tuple[int, ...]:
+    def weights(self) -> tuple[float, ...]:
         return self._sums.weights
 
     @property
-    def gains(self) -> dict[Location, int]:
+    def gains(self) -> dict[Location, float]:
         """The heat map: how much each legal move adds to the mover's estimate."""
         return dict(self._sums.gains)
 
@@ -148,7 +148,7 @@ class HeuristicLab(LabPanel):
         self.wait()
         return self._choices[0].move if self._choices else None
 
-    def score(self, player: Player) -> int:
+    def score(self, player: Player) -> float:
         """The total of the player's column of the table."""
         return self._sums.score(as_player(player))
 
@@ -181,7 +181,7 @@ class HeuristicLab(LabPanel):
         *,
         view: str | None = None,
         player: Player | None = None,
-        weights: Sequence[int] | None = None,
+        weights: Sequence[float] | None = None,
         depth: int | None = None,
     ) -> None:
         """Change the view, the player whose lines are shown, the weights or the depth."""
@@ -230,9 +230,10 @@ class HeuristicLab(LabPanel):
     def _edit(self, changes: dict[Location, Player | None], to_move: Player | None = None) -> None:
         self._update(edited(self.board, changes, to_move))
 
-    def _update(self, board: Board, weights: tuple[int, ...] | None = None) -> None:
+    def _update(self, board: Board, weights: tuple[float, ...] | None = None) -> None:
+        sums = Sums(board, weights or self.weights)  # it may refuse the weights
         self._worker.stop()
-        self._sums, self._choices = Sums(board, weights or self.weights), []
+        self._sums, self._choices = sums, []
         self._step = min(self._step, len(self._sums.steps(self._player)))
         players = [SmartAI(board.to_move, self._depth, weights=w) for w in (self.weights, None)]
 

@@ -18,7 +18,7 @@ class SumTable(ipywidgets.GridBox):  # type: ignore[misc]
         super().__init__(layout={"max_width": "100%"})
         self.add_class("ge-sums")
         self.boxes = [
-            # An IntText would drop the ".5" of "2.5" without telling Python.
+            # A FloatText would round a long whole number, and refuse "1,000" and "1/3".
             ipywidgets.Text(description=f"Weight of {several(n, 'mark')}", continuous_update=False)
             for n in marks
         ]
@@ -32,7 +32,10 @@ class SumTable(ipywidgets.GridBox):  # type: ignore[misc]
         self.children = cells
 
     def show(
-        self, terms: Mapping[Player, Sequence[Term]], weights: Sequence[int], adding: Player | None
+        self,
+        terms: Mapping[Player, Sequence[Term]],
+        weights: Sequence[float],
+        adding: Player | None,
     ) -> None:
         """Add up these terms. The sum of the player `adding` is unfinished."""
         for box, weight in zip(self.boxes, weights, strict=True):
@@ -45,7 +48,7 @@ class SumTable(ipywidgets.GridBox):  # type: ignore[misc]
             self._scores[player].value = "so far " * (player is adding) + score
 
 
-def _product(count: int, weight: int, marked: bool) -> str:
+def _product(count: int, weight: float, marked: bool) -> str:
     points = f'<span class="ge-points">{value_text(count * weight)}</span>'
     text = f"{count} × {value_text(weight)} = {points}"
     if marked:

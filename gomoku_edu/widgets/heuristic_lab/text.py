@@ -2,35 +2,43 @@
 
 import re
 from collections.abc import Sequence
+from fractions import Fraction
 
 from gomoku_edu.labs.sums import Sums, Term, counts, line_name, total
 from gomoku_edu.rules.location import Location
 from gomoku_edu.rules.player import Player
 from gomoku_edu.search.result import SearchResult
 from gomoku_edu.search.values import plies_text, value_text
+from gomoku_edu.weights import difference, exact_sum
 
 
 def several(count: int, noun: str) -> str:
     return f"{count} {noun}{'' if count == 1 else 's'}"
 
 
-def read_weight(typed: str) -> int:
-    """A whole number, as people type it.
+def read_weight(typed: str) -> float:
+    """A number, as people type it.
 
-    >>> read_weight(" 1,000 "), read_weight("−5"), read_weight("2.0")
-    (1000, -5, 2)
+    >>> read_weight(" 1,000 "), read_weight("−5"), read_weight("2.5"), read_weight("1/4")
+    (1000, -5, 2.5, 0.25)
     """
     text = typed.strip().replace("−", "-")
-    if found := re.fullmatch(r"([-+]?(?:\d{1,40}|\d{1,3}(?:,\d{3})+))(?:\.0?)?", text):
-        return int(found[1].replace(",", ""))
-    advice = " For a fraction, multiply all the weights by 10." * bool(re.search(r"[.,/]\d", text))
-    raise ValueError(f"A weight is a whole number, so {typed.strip()!r:.24} was not used.{advice}")
+    if re.fullmatch(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?", text):
+        text = text.replace(",", "")
+    if len(text) <= 60 and re.fullmatch(
+        r"[-+]?(\d+/0*[1-9]\d*|(\d+\.?\d*|\.\d+)(e[-+]?\d\d?)?)", text
+    ):
+        number = Fraction(text)
+        return int(number) if number.denominator == 1 else float(number)
+    advice = " Write a fraction with a point, as in 2.5." * ("," in text)
+    raise ValueError(f"A weight is a number, so {typed.strip()!r:.24} was not used.{advice}")
 
 
 def estimate_text(sums: Sums, player: Player) -> str:
     mine, theirs = sums.score(player), sums.score(player.opponent)
     taken = value_text(theirs) if theirs >= 0 else f"({value_text(theirs)})"
-    return f"Estimate for {player}: {value_text(mine)} − {taken} = {value_text(mine - theirs)}"
+    lead = value_text(difference(mine, theirs))
+    return f"Estimate for {player}: {value_text(mine)} − {taken} = {lead}"
 
 
 def choice_text(sums: Sums, result: SearchResult | None, usual: SearchResult | None) -> str:
@@ -75,11 +83,11 @@ def gains_text(sums: Sums) -> list[str]:
         return ["The game is over, so there are no moves.", "Click a stone to take it away."]
     best = max(sums.gains, key=sums.gains.__getitem__)
     after = Sums(board.play(best), sums.weights)
-    gain, built = sums.gains[best], after.score(mover) - sums.score(mover)
+    gain, built = sums.gains[best], difference(after.score(mover), sums.score(mover))
     return [
         f"What each move would add to {mover}'s estimate",
         f"{board.move_name(best)} gains most, {value_text(gain)}: {value_text(built)} in {mover}'s "
-        f"own lines, and {value_text(gain - built)} by blocking {mover.opponent}'s.",
+        f"own lines, and {value_text(difference(gain, built))} by blocking {mover.opponent}'s.",
     ]
 
 
@@ -93,7 +101,7 @@ def step_text(sums: Sums, player: Player, step: int) -> list[str]:
     why = why if term.winnable else f"is blocked by {player.opponent}"
     added = f"{'−' if term.points < 0 else '+'} {value_text(abs(term.points))}"
     return [
-        f"{heading} {value_text(before)} {added} = {value_text(before + term.points)}",
+        f"{heading} {value_text(before)} {added} = {value_text(exact_sum([before, term.points]))}",
         f"Line {step} of {len(terms)}, {line_name(sums.board, term.line)}, {why}."
         + " That completes the score." * (step == len(terms)),
     ]

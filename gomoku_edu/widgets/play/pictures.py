@@ -11,12 +11,13 @@ from gomoku_edu.drawing.canvas import Canvas, text_width
 from gomoku_edu.drawing.charts.tables import brief
 from gomoku_edu.drawing.grids import GridSketch, Window
 from gomoku_edu.drawing.positions import draw_position
-from gomoku_edu.heuristics import line_estimate, weights_for
+from gomoku_edu.heuristics import line_estimate
 from gomoku_edu.rules.board import Board
 from gomoku_edu.rules.location import Line, Location
 from gomoku_edu.rules.player import Player
 from gomoku_edu.rules.position import move_name
 from gomoku_edu.search.values import Ending, rank, value_text
+from gomoku_edu.weights import Weights, weights_for
 from gomoku_edu.widgets.board.cells import EDGES, cell_of, sketch_of
 from gomoku_edu.widgets.play.reasons import Outlook, Reasons
 from gomoku_edu.widgets.play.sentences import cells_along, positions_along, worth
@@ -91,7 +92,7 @@ def draw_line(reasons: Reasons, outlook: Outlook, beside: list[Outlook], room: i
     return sketch.canvas
 
 
-def counted_lines(board: Any, searcher: Any) -> dict[Player, Counter[int]] | None:
+def counted_lines(board: Any, searcher: Any) -> dict[Player, Counter[float]] | None:
     """How many lines of each weight make up the estimate. None if it is not that sum."""
     weights = _weights(board, searcher)
     if weights is None:
@@ -102,7 +103,7 @@ def counted_lines(board: Any, searcher: Any) -> dict[Player, Counter[int]] | Non
     }
 
 
-def _weights(board: Any, searcher: Any) -> tuple[int, ...] | None:
+def _weights(board: Any, searcher: Any) -> Weights | None:
     if not isinstance(board, Board) or board.is_over or not hasattr(searcher, "estimate"):
         return None
     try:

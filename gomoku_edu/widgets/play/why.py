@@ -11,6 +11,7 @@ import ipywidgets
 from gomoku_edu.players.minmax import MinMaxAI
 from gomoku_edu.rules.position import move_name
 from gomoku_edu.search.values import Ending, plies_text, rank, value_text
+from gomoku_edu.tracing.scores import same_number
 from gomoku_edu.widgets.common.panel import column, player_html, row, show
 from gomoku_edu.widgets.play.pictures import (
     counted_lines,
@@ -171,15 +172,16 @@ def _ending(reasons: Reasons, outlook: Outlook) -> str:
     """The sum behind the last position's estimate or, failing that, the moves that lead there."""
     steps, me = positions_along(reasons.position, outlook.line), reasons.position.to_move
     counts = counted_lines(steps[-1], reasons.searcher)
-    if counts and sum(counts[me].elements()) - sum(counts[me.opponent].elements()) == outlook.value:
-        sides = me, me.opponent
-        mine, theirs = (value_text(sum(counts[side].elements())) for side in sides)
+    sides = me, me.opponent
+    totals = [sum(counts[side].elements()) for side in sides] if counts else []
+    if counts and same_number(totals[0] - totals[1], outlook.value):
+        mine, theirs = map(value_text, totals)
         sums = "".join(f"{player_html(side)}'s lines: {_sum(counts[side])}<br>" for side in sides)
         return f"{sums}Estimate: {mine} − {theirs} = {value_text(outlook.value)}"
     names = [move_name(before, move) for before, move in zip(steps, outlook.line, strict=False)]
     return "The play: " + escape(", ".join(names)) if len(names) > 2 else ""
 
 
-def _sum(counts: Counter[int]) -> str:
+def _sum(counts: Counter[float]) -> str:
     terms = [f"{counts[weight]}×{value_text(weight)}" for weight in sorted(counts, reverse=True)]
     return " + ".join(terms) or "0"
