@@ -87,7 +87,7 @@ def test_imports_run_one_way():
 
 def test_views_read_a_trace_only_through_its_search_tree():
     """With no Log to hand, mypy refuses every column and method that SearchTree lacks."""
-    depth_first = "log depth_first recorder bounds narration stepping storage inference"
+    depth_first = "log depth_first recorder bounds narration stepping storage inference monte_carlo"
     wrong = []
     for module, path in MODULES.items():
         if part(module) != "tracing":

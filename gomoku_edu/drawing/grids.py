@@ -139,6 +139,16 @@ class GridSketch:
             down = [(x - reach, y - reach), (x + reach, y + reach)]
             self.canvas.lines(down, [(x - reach, y + reach), (x + reach, y - reach)], **style)
 
+    def numbered_stone(self, cell: Location, player: Player, number: int) -> None:
+        """X's stones are square and O's are round, so that colour is not the only sign."""
+        corner, inset = (
+            self.cell * (0.12 if player is Player.X else 0.5),
+            max(self.cell * 0.08, 0.5),
+        )
+        self.shade(cell, theme.COLOUR[player], inset=inset, rx=corner, class_="ge-numbered")
+        size = max(SMALLEST_MARK, self.cell * (0.5 if number < 100 else 0.42))
+        self.label(cell, str(number), size, fill=theme.PAPER, font_weight="bold")
+
     def targets(self) -> None:
         """An invisible square on each cell, to hover over and to click."""
         for cell, mark in cells(self.grid):

@@ -8,15 +8,19 @@ from typing import Any, NamedTuple
 
 from gomoku_edu.drawing import theme
 from gomoku_edu.drawing.board import BoardSketch, describe_board
+from gomoku_edu.drawing.canvas import Canvas
+from gomoku_edu.drawing.grids import EMPTY, GridSketch, smallest_cell
 from gomoku_edu.drawing.positions import draw_position
-from gomoku_edu.engine.line_tally import marked_lines
+from gomoku_edu.engine.line_tally import marked_lines, winning_cells
 from gomoku_edu.rules.board import Board
 from gomoku_edu.rules.location import Line, Location
 from gomoku_edu.rules.player import Player
+from gomoku_edu.rules.position import grid_of
 from gomoku_edu.search.tree import Tree
 from gomoku_edu.search.values import value_text
 from gomoku_edu.tracing.moves import shown_reason
-from gomoku_edu.tracing.search_tree import SearchTree
+from gomoku_edu.tracing.search_tree import Playout, SearchTree
+from gomoku_edu.tracing.snapshot import Snapshot
 from gomoku_edu.weights import Weights, difference, scaled_back, weights_for, whole_weights
 
 Json = dict[str, Any]
@@ -51,13 +55,36 @@ class Moments:
             return {}
         if self._boards and self._boards.suits(position):
             return self._boards.draw(node)
-        grid, before = tree.grid(node), tree.grid(tree.parent(node)) if node else None
+        before = tree.grid(tree.parent(node)) if node else None
+        return self._position(position, tree.grid(node), before)
+
+    def _position(self, position: Any, grid: Any, before: Any) -> Json:
         canvas = draw_position(position, grid=grid, before=before, room=ROOM)
         if not grid and canvas.shapes[0].tag != "image":
             return {"text": "\n".join(shape.text for shape in canvas.shapes[1:])}
-        description, canvas.description = canvas.description, ""
-        parts = canvas.svg().split("\n")
-        return {"picture": {"under": parts, "over": [], "description": description}}
+        return _in_pieces(canvas)
+
+    def playout(self, node: int, playout: Playout) -> Json:
+        """The end of a playout from this node, with its stones numbered where that can be done."""
+        end, grid = playout.end, getattr(playout.end, "grid", None)
+        if isinstance(self.tree.position(0), Tree):
+            return {}
+        if self._boards and self._boards.suits(end) and len(playout.stones) == playout.length:
+            return self._boards.playout(node, playout)
+        grid = grid if isinstance(end, Snapshot) else grid_of(end)
+        if not (grid and playout.stones):
+            return self._position(end, grid, None)
+        numbered = {cell for _, cell, _ in playout.stones}
+        rest = [
+            [EMPTY if (row, col) in numbered else mark for col, mark in enumerate(marks)]
+            for row, marks in enumerate(grid)
+        ]
+        cell = max(LEAST_CELL, smallest_cell(rest), min(56, ROOM // max(len(rest), len(rest[0]))))
+        (sketch := GridSketch(rest, cell=cell)).stones()
+        for number, place, player in playout.stones:
+            sketch.numbered_stone(place, player, number)
+        sketch.canvas.description += f" Then a playout of {playout.length} moves."
+        return _in_pieces(sketch.canvas)
 
     def dot(self, move: Any) -> tuple[float, float, float] | None:
         """Where to mark a move that is still to try, and how large."""
@@ -65,6 +92,11 @@ class Moments:
         if sketch and isinstance(move, Location) and sketch.shows(move):
             return *sketch.centre(move), round(sketch.cell * 0.13, 1)
         return None
+
+
+def _in_pieces(canvas: Canvas) -> Json:
+    description, canvas.description = canvas.description, ""
+    return {"picture": {"under": canvas.svg().split("\n"), "over": [], "description": description}}
 
 
 class _Layers(NamedTuple):
@@ -111,6 +143,22 @@ class _Boards:
             if total is not None and total == tree.score(node):  # else other code made it
                 record["estimate"] = estimate
         return record
+
+    def playout(self, node: int, playout: Playout) -> Json:
+        """The tree's moves are tinted, and the playout's are numbered from 1."""
+        sketch, picture = self.sketch, self.draw(node)["picture"]
+        over = self._layers[0].marks.copy()
+        for each in self.tree.lineage(node)[1:]:
+            move, player = self.tree.position(each).last_move, self.tree.view(each)
+            over.append(self._piece((move, player, "mark"), partial(sketch.mark, move, player)))
+        for number, cell, player in playout.stones:
+            draw = partial(sketch.numbered_stone, cell, player, number)
+            over.append(self._piece((cell, player, -number), draw))
+        for cell in winning_cells(playout.end):
+            draw = partial(sketch.outline, cell, theme.INK, class_="ge-won")
+            over.append(self._piece((cell, "won"), draw))
+        told = f"{picture['description']} Then a playout of {playout.length} moves."
+        return {"picture": picture | {"over": [*over, "</svg>"], "description": told}}
 
     def _add_layers(self, node: int) -> _Layers:
         """The parent's, and one stone more. A move that did anything else starts them afresh."""

@@ -25,6 +25,15 @@ def marked_lines(board: Board, player: Player) -> dict[Line, int]:
     return {board.lines[number]: mine[number] for number in sorted(mine) if number not in theirs}
 
 
+def winning_cells(board: Board) -> list[Location]:
+    """`board.winning_cells`, from only the lines through the last move."""
+    if not board.winner or board.last_move is None or type(board) is not Board:
+        return list(board.winning_cells)
+    lines = (board.lines[number] for number in _lines_through(board._grid)[board.last_move])
+    won = (line for line in lines if all(board[cell] is board.winner for cell in line))
+    return sorted({cell for line in won for cell in line})
+
+
 @lru_cache(maxsize=4)  # a view asks about one player, and then about the other
 def _marks(board: Board) -> dict[Player, Counter[int]]:
     through, stones = _lines_through(board._grid), board.stones.items()

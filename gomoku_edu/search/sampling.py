@@ -44,8 +44,8 @@ class Sampling:
         if len(self._playout) == LONGEST_PLAYOUT:
             raise ValueError(
                 f"A playout has not ended after {LONGEST_PLAYOUT:,} moves. Monte Carlo search "
-                f"needs games that end: count the moves, and let `is_over` call a long game a draw.\n"
-                f"{position!s:.500}"
+                f"needs games that end: count the moves, and let `is_over` call a long game a "
+                f"draw.\n{position!s:.500}"
             )
         if is_chance(position):
             move = roll(position, self.dice)

@@ -59,6 +59,8 @@ class TracePair:
     def difference(self) -> Difference | None:
         """The first point at which they visit different moves or return different exact values."""
         tree, other = self._trees
+        if tree.samples or other.samples:  # its order is luck, and its values are of another kind
+            return None
         running = [((0, 0), zip_longest(tree.children(0), other.children(0)))]
         while running:
             here, children = running[-1]
@@ -75,6 +77,12 @@ class TracePair:
 
     @property
     def text(self) -> str:
+        if self.tree.samples or self.other.samples:
+            one, other = (
+                tree.move_name(best) if (best := tree.best_child(0)) else "no move"
+                for tree in self._trees
+            )
+            return f"In the end, {self.names[0]} chooses {one}, and {self.names[1]} {other}."
         both = "runs" if self.tree.is_call_tree else "searches"
         return self.difference.text if self.difference else f"The two {both} agree at every step."
 
@@ -104,6 +112,8 @@ class TracePair:
         owner = _same_side(tree, other, tree.me if node is None else tree.view(node))
         if (
             other.score(twin) is None
+            or tree.samples
+            or other.samples
             or other.view(twin) is owner
             or (node is None and tree.negamax)
         ):

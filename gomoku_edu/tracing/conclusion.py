@@ -6,8 +6,8 @@ from typing import Any
 
 from gomoku_edu.running.interrupts import Stopped
 from gomoku_edu.running.platform import is_installed
-from gomoku_edu.tracing.log import Log
 from gomoku_edu.tracing.moves import place_text
+from gomoku_edu.tracing.search_tree import SearchTree
 
 
 class RecordedError(Exception):
@@ -34,7 +34,9 @@ class Conclusion:
         return replace(self, place="")
 
 
-def ended_early(log: Log, node: int, error: BaseException | None, stop: list[str]) -> Conclusion:
+def ended_early(
+    log: SearchTree, node: int, error: BaseException | None, stop: list[str]
+) -> Conclusion:
     """The conclusion of a search that reached a limit or raised, while it was at `node`."""
     where = place_text(log, max(node, 0))
     place = _place(error) if error else ""

@@ -12,7 +12,7 @@ DEEPEST = 900  # Python itself gives up at about 1,000 calls
 class Limits:
     """Where `trace` stops recording. Reaching a limit keeps the tree so far.
 
-    nodes: by default 1,000,000 for the library's searches, and 100,000 for your own function.
+    nodes: by default 1,000,000 for the library's searches, and 100,000 for `mcts` or your own.
     steps: by default, ten times `nodes`.
     depth: plies below the root. Going deeper is taken for endless recursion.
     seconds: time with no new step. Waiting longer is taken for an endless loop.
@@ -47,12 +47,14 @@ class Limits:
         return nodes, self.steps or nodes * STEPS_PER_NODE
 
 
-def limit_reached(counts: tuple[int, int, int], most: tuple[int, int, int]) -> str:
+def limit_reached(
+    counts: tuple[int, int, int], most: tuple[int, int, int], less: str = "a smaller depth"
+) -> str:
     """What to say if there is no room for another node, given (nodes, steps, its depth)."""
     for what, count, limit in zip(("nodes", "steps"), counts, most, strict=False):
         if count >= limit:
             return (
-                f"Stopped at the limit of {limit:,} {what}. Try a smaller depth or a smaller "
+                f"Stopped at the limit of {limit:,} {what}. Try {less} or a smaller "
                 f"problem, or raise it: trace(..., limits=Limits({what}={limit * 10:_}))."
             )
     if counts[2] > most[2]:

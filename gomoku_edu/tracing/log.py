@@ -24,7 +24,7 @@ class Log(SearchTree):
     """The columns, and the questions that can be answered straight from them."""
 
     def __init__(self) -> None:
-        self.sources: list[Source] = []
+        self.sources: Sequence[Source] = []
         self.moments: dict[str, int] = {}  # in one of our searches, the line of each kind of step
 
         # One entry for each node

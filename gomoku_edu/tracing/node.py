@@ -62,6 +62,16 @@ class Node:
         return self._tree.value(self._index)
 
     @property
+    def visits(self) -> int:
+        """In a Monte Carlo search, how many iterations came through it. Otherwise 0."""
+        return self._tree.count(self._index)[0]
+
+    @property
+    def wins(self) -> float:
+        """Their rewards, for the player who chose to come here, or at the root for the mover."""
+        return self._tree.count(self._index)[1]
+
+    @property
     def bound(self) -> Bound:
         """ "exact"; "lower" or "upper" if the true value may be higher or lower; or "unknown"."""
         return self._tree.bound(self._index)

@@ -4,10 +4,17 @@ from collections.abc import Sequence
 from typing import Any
 
 from gomoku_edu.running.interrupts import Stopped
-from gomoku_edu.search.hooks import LeafReason, Path, SearchHooks, SearchInfo
+from gomoku_edu.search.hooks import Iteration, LeafReason, Path, SearchHooks, SearchInfo
 from gomoku_edu.tracing.depth_first import DepthFirstTree
-from gomoku_edu.tracing.limits import NODES_THROUGH_HOOKS, Limits, limit_reached
+from gomoku_edu.tracing.limits import (
+    DEEPEST,
+    NODES_THROUGH_HOOKS,
+    NODES_WATCHED,
+    Limits,
+    limit_reached,
+)
 from gomoku_edu.tracing.log import BETTER, CUTOFF, ENTER, LEAF, LEAVE, LISTED
+from gomoku_edu.tracing.monte_carlo.tree import MonteCarloTree
 from gomoku_edu.tracing.search_tree import NEVER
 from gomoku_edu.tracing.source import source_of
 
@@ -17,23 +24,36 @@ class Recorder(SearchHooks):
 
     def __init__(self, limits: Limits) -> None:
         self.log = DepthFirstTree()
+        self.tree: DepthFirstTree | MonteCarloTree = self.log  # whichever is being written
         self.node = NEVER  # the one being searched
         self.stop: list[str] = []
         self.searches = 0
         self.reads_source = True
         self._most_nodes, self._most_steps = limits._counts(NODES_THROUGH_HOOKS)
-        self._deepest = limits.depth
+        self._deepest, self._limits = limits.depth, limits
 
     def start(self, info: SearchInfo) -> None:
         self.log, self.node, self.searches = DepthFirstTree(), NEVER, self.searches + 1
-        self.log.algorithm, self.log.depth, self.log.me = info.algorithm, info.depth, info.me
-        self.log.cutoff = info.cutoff
+        self.tree = self.log
+        if info.exploration is not None:
+            self.tree = MonteCarloTree(info.root, info.me, info.exploration)
+        tree = self.tree
+        tree.algorithm, tree.depth, tree.me = info.algorithm, info.depth, info.me
+        tree.cutoff = info.cutoff
         if info.function is not None and self.reads_source:
-            self.log.moments = info.lines
-            source = source_of(info.function.__code__)
-            first = self.log.moments.get("enter", source.first_line)  # after any decorator
+            tree.moments, source = info.lines, source_of(info.function.__code__)
+            first = source.first_line if tree.samples else tree.moments["enter"]  # no decorator
             lines = source.lines[first - source.first_line :]
-            self.log.sources.append(source._replace(first_line=first, lines=lines))
+            tree.sources = [source._replace(first_line=first, lines=lines)]
+
+    def iteration(self, iteration: Iteration) -> None:
+        tree, most = self.tree, (*self._limits._counts(NODES_WATCHED), DEEPEST)
+        assert isinstance(tree, MonteCarloTree), "start was given no exploration"
+        counts = len(tree.parents), tree.steps, len(iteration.path)
+        if tree.rounds and (reached := limit_reached(counts, most, "fewer iterations")):
+            self.stop.append(reached)
+            raise Stopped
+        tree.add(iteration)
 
     def enter(
         self, position: Any, path: Path, depth: float, alpha: float | None, beta: float | None

@@ -5,17 +5,21 @@ import functools
 import gc
 import inspect
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import Any
 
 from gomoku_edu.players.expert import ExpertAI
 from gomoku_edu.players.minmax import MinMaxAI
+from gomoku_edu.players.monte_carlo import MonteCarloAI
 from gomoku_edu.players.smart import SmartAI
 from gomoku_edu.running.interrupts import Stopped
 from gomoku_edu.tracing.conclusion import Conclusion, ended_early
+from gomoku_edu.tracing.inference import monte_carlo
 from gomoku_edu.tracing.inference.build import build_log
 from gomoku_edu.tracing.inference.dataflow.parts import numbers_in
 from gomoku_edu.tracing.limits import Limits
 from gomoku_edu.tracing.log import Log
+from gomoku_edu.tracing.monte_carlo.tree import MonteCarloTree
 from gomoku_edu.tracing.recorder import Recorder
 from gomoku_edu.tracing.trace import Trace
 from gomoku_edu.tracing.watching.code.recursion import is_warm_cache
@@ -32,8 +36,8 @@ def trace(
 ) -> Trace:
     """Call `function(*args, **kwargs)`, and record the search that it makes.
 
-    The function can be `minimax`, `alphabeta`, an AI's `search`, or your own, just as you wrote
-    it. If it raises or reaches one of the `limits`, you get the tree so far, and the reason.
+    The function can be `minimax`, `alphabeta`, `mcts`, an AI's `search`, or your own, just as you
+    wrote it. If it raises or reaches one of the `limits`, you get the tree so far, and the reason.
     A search that is stopped has its board and its other objects put back as they began.
 
     >>> from gomoku_edu import Tree
@@ -81,14 +85,16 @@ def _record(
         refuse_playing_in_place(value)
     result, error = call_with_watchdog(
         lambda: function(*args, **{**kwargs, "hooks": recorder}),
-        lambda: len(recorder.log.kinds),
+        lambda: recorder.tree.steps,
         limits.seconds,
         recorder.stop,
     )
-    log = recorder.log
-    if recorder.stop or not log.kinds:  # without a step, it is run again and watched
+    log = recorder.tree
+    if isinstance(log, MonteCarloTree):
+        log.finished = not (error or recorder.stop)
+    if recorder.stop or not log.steps:  # without a step, it is run again and watched
         start.restore(error)
-    if not log.kinds:
+    if not log.steps:
         if isinstance(error, Exception) and _is_ours(function):
             raise error  # a bad argument: there is no tree to show
         return None
@@ -121,13 +127,16 @@ def _watch(hints: Watched, args: Any, kwargs: Any, limits: Limits, start: SavedS
             )
         watcher.stand_in(code, args)
     end = start if watcher.stop else SavedState(function, args, kwargs)
-    log, node = build_log(watcher, result, bool(error or watcher.stop))
+    ucb = monte_carlo.function_with_ucb(watcher.selection.called)
+    log, node = build_log(watcher, result, bool(error or watcher.stop), calls_only=bool(ucb))
     end.restore(error if watcher.stop else None)  # working out the moves runs a position's methods
     log.algorithm = name
+    unseen = monte_carlo.explanation(name, ucb) if ucb else ""
     if error or watcher.stop:
-        return Trace(log, ended_early(log, node, error, watcher.stop))
+        early = ended_early(log, node, error, watcher.stop)
+        return Trace(log, replace(early, cause=f"{early.cause}\n{unseen}".strip()))
     warm += watcher.visits[0].function.reach.warm_caches
-    return Trace(log, Conclusion(result, cause=_note(watcher, log, warm)))
+    return Trace(log, Conclusion(result, cause=unseen or _note(watcher, log, warm)))
 
 
 def _note(watcher: Watcher, log: Log, warm_caches: list[str]) -> str:
@@ -173,7 +182,10 @@ def _note(watcher: Watcher, log: Log, warm_caches: list[str]) -> str:
 
 def _check(function: Any, limits: Any) -> None:
     method = getattr(function, "__func__", None)
-    if isinstance(function, MinMaxAI) or method is MinMaxAI.next_move:
+    if isinstance(function, MinMaxAI | MonteCarloAI) or method in (
+        MinMaxAI.next_move,
+        MonteCarloAI.next_move,
+    ):
         raise TypeError("trace takes the AI's search method: trace(ai.search, board).")
     if method in (ExpertAI.search, ExpertAI.next_move):
         raise TypeError(

@@ -10,7 +10,7 @@ from gomoku_edu.rules.player import Player
 from gomoku_edu.rules.position import move_name
 from gomoku_edu.search.result import SearchResult
 from gomoku_edu.search.values import Ending, probability_text, value_text
-from gomoku_edu.tracing.search_tree import SearchTree
+from gomoku_edu.tracing.search_tree import SearchTree, Selection, UcbTerms
 from gomoku_edu.tracing.snapshot import Label, is_call
 from gomoku_edu.tracing.watching.values.texts import written
 
@@ -77,6 +77,35 @@ def number_text(number: float) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{_SMALL[number] if number < 10 else number} {noun}{'' if number == 1 else 's'}"
+
+
+def wins_number(wins: float) -> str:
+    return f"{wins:.{2 if wins < 10 else 1}f}".rstrip("0").rstrip(".") or "0"
+
+
+def wins_text(visits: int, wins: float) -> str:
+    """
+    >>> wins_text(7, 4.5), wins_text(20, 10.0)
+    ('4.5/7', '10/20')
+    """
+    return f"{wins_number(wins)}/{visits}"
+
+
+def ucb_sum(terms: UcbTerms) -> str:
+    """
+    >>> ucb_sum(UcbTerms(1, 0.5, 1.25, 1.75)), ucb_sum(UcbTerms(1, 1 / 3, 1 / 3, 2 / 3))
+    ('0.500 + 1.250 = 1.750', '0.333 + 0.333 ≈ 0.667')
+    """
+    rate, bonus, total = (round(number, 3) for number in terms[1:])
+    return (
+        f"{rate:.3f} + {bonus:.3f} {'=' if same_number(rate + bonus, total) else '≈'} {total:.3f}"
+    )
+
+
+def leading(choice: Selection, most: int, chosen: int | None = None) -> list[UcbTerms]:
+    """The children with the highest UCB, from left to right."""
+    top = sorted(choice.terms, key=lambda terms: (terms.node != chosen, -terms.ucb))[:most]
+    return [terms for terms in choice.terms if terms in top]
 
 
 def plain_text(value: Any, position: Any = None, nested: bool = False) -> str:

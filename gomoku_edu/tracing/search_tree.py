@@ -9,8 +9,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
 from functools import cached_property
 from math import inf
-from typing import Any, Literal, Protocol, Self
+from typing import Any, Literal, NamedTuple, Protocol, Self
 
+from gomoku_edu.rules.location import Location
 from gomoku_edu.rules.player import Player
 from gomoku_edu.rules.position import grid_of, move_name
 from gomoku_edu.search.tree import Tree
@@ -20,6 +21,34 @@ from gomoku_edu.tracing.source import Call, Frame, Source
 
 NEVER = -1  # the step of something that did not happen
 Bound = Literal["exact", "lower", "upper", "unknown"]
+
+
+class UcbTerms(NamedTuple):
+    """A child's win rate and its bonus for being little tried, which add up to its UCB."""
+
+    node: int
+    rate: float
+    bonus: float
+    ucb: float
+
+
+class Selection(NamedTuple):
+    """How the children of `node`, which has so many `visits`, stand at a step."""
+
+    node: int
+    visits: int
+    exploration: float
+    terms: list[UcbTerms]
+    untried: int
+
+
+class Playout(NamedTuple):
+    """Where a playout ended. `names` has its first few moves, and `stones` those on a grid."""
+
+    end: Any
+    length: int
+    names: tuple[str, ...]
+    stones: tuple[tuple[int, Location, Player], ...]  # the move's number, its cell, its player
 
 
 class SearchTree(Protocol):
@@ -33,6 +62,7 @@ class SearchTree(Protocol):
     negamax: bool = False  # is each value for the player to move there, rather than for `me`?
     neutral: bool = False  # it chooses no best move: it counts games, say
     watched: bool = False  # it is a user's function, so a move left out may be a mistake
+    samples: bool = False  # it is a Monte Carlo search, so a node has wins and visits
     judged: bool = True  # are its `findings` all that were found?
     sources: Sequence[Source] = ()
     findings: Sequence[BrokenRule] = ()  # in the order of their steps
@@ -45,7 +75,7 @@ class SearchTree(Protocol):
     def node_at(self, step: int) -> int: ...
     def sentence(self, step: int) -> str: ...
     def parent(self, node: int) -> int: ...  # NEVER for the root
-    def children(self, node: int) -> Iterable[int]: ...  # in the order that they were entered
+    def children(self, node: int) -> Iterable[int]: ...  # from left to right
     def position(self, node: int) -> Any: ...
     def move(self, node: int) -> Any: ...  # the one that led here
     def role(self, node: int) -> str | None: ...  # "max", "min", "chance", or None if not known
@@ -53,7 +83,7 @@ class SearchTree(Protocol):
     def left_at(self, node: int) -> int: ...  # the last at or below it; NEVER if cut short
     def value(self, node: int) -> Any: ...  # its final answer, just as it was
     def label(self, node: int, step: int | None = None) -> str:
-        """What is known of its value at this step, or by the end: "3", "≤ 2", "?"."""
+        """What is known of its value at this step, or by the end: "3", "≤ 2", "4/7", "?"."""
 
     # Values and choices
 
@@ -122,6 +152,36 @@ class SearchTree(Protocol):
         """How much of `outline` has been entered. None if the search keeps to no such order."""
         return None
 
+    # If it `samples`
+
+    @property
+    def iteration_starts(self) -> Sequence[int]:
+        """The first step of each iteration."""
+        return ()
+
+    def iteration_at(self, step: int) -> int:
+        """They are counted from 1."""
+        return 0
+
+    def phase(self, step: int) -> str:
+        """ "start", "select", "expand", "simulate", "back up", or at the end, "choose"."""
+        return ""
+
+    def count(self, node: int, step: int | None = None) -> tuple[int, float]:
+        """Its visits, and the wins of its `view`, at this step or by the end."""
+        return 0, 0
+
+    def history(self, node: int) -> Sequence[tuple[int, int, float]]:
+        """Each step at which those change, with the visits and the wins."""
+        return ()
+
+    def selection(self, node: int, step: int) -> Selection:
+        return Selection(node, 0, 0, [], 0)
+
+    def playout(self, step: int) -> Playout | None:
+        """The one that this step plays, or backs up."""
+        return None
+
     # Worked out from the above. A large tree may know a quicker way.
 
     @cached_property
@@ -181,7 +241,7 @@ class SearchTree(Protocol):
         return move_name(self.position(self.parent(node)), self.move(node))
 
     def player(self, node: int) -> str | None:
-        """The name of the player to move, if the position knows it."""
+        """Who is to move, if the position knows; or if it `samples`, whose wins it counts."""
         position = self.position(node)
         return position.to_move.name if has_rules(position) else None
 

@@ -12,6 +12,7 @@ from gomoku_edu.search.result import SearchResult
 from gomoku_edu.tracing.conclusion import Conclusion
 from gomoku_edu.tracing.findings.broken_rule import BrokenRule, Findings
 from gomoku_edu.tracing.log import Log
+from gomoku_edu.tracing.monte_carlo.tree import MonteCarloTree
 from gomoku_edu.tracing.moves import path_text
 from gomoku_edu.tracing.node import Node
 from gomoku_edu.tracing.recorder import unlimited_recorder
@@ -79,7 +80,7 @@ class Trace:
         """The steps of your own function that break minimax's rules, in the order they happen."""
         tree = self._tree
         found = (each._replace(node=Node(tree, each.node)) for each in tree.findings)
-        return Findings(found, _NOT_JUDGED if tree.neutral else _NONE_FOUND)
+        return Findings(found, _NOT_JUDGED if tree.neutral or tree.samples else _NONE_FOUND)
 
     @property
     def root(self) -> Node:
@@ -139,19 +140,19 @@ class Trace:
         return cls(*storage.read(text))
 
     @property
-    def _log(self) -> Log:
-        if not isinstance(self._tree, Log):
-            raise TypeError(f"A trace file cannot hold a search by {self.algorithm}.")
+    def _log(self) -> Log | MonteCarloTree:
+        assert isinstance(self._tree, Log | MonteCarloTree)
         return self._tree
 
     def without_source(self) -> "Trace":
         """The same search with its code and variables hidden, for sharing a model answer."""
         log = copy(self._log)
         log.sources = [Source(source.name, 0, ()) for source in log.sources]
-        log.calls, log.callers = (
-            [tuple(call._replace(line=0, variables=()) for call in calls) for calls in column]
-            for column in (log.calls, log.callers)
-        )
+        if isinstance(log, Log):
+            log.calls, log.callers = (
+                [tuple(call._replace(line=0, variables=()) for call in calls) for calls in column]
+                for column in (log.calls, log.callers)
+            )
         log.findings = [each._replace(line=None) for each in log.findings]
         return Trace(log, self._conclusion.without_source())
 
@@ -190,7 +191,9 @@ def _squeezed(name: object) -> str:
 
 
 def title(trace: Trace) -> str:
-    """Which search this is: its algorithm and its depth."""
+    """Which search this is: its algorithm, and its depth or its iterations."""
+    if count := len(trace._tree.iteration_starts):
+        return f"{trace.algorithm}, {count:,} iteration{'s' * (count > 1)}"
     return trace.algorithm + ("" if trace.depth is None else f", depth {trace.depth}")
 
 

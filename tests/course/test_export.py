@@ -237,7 +237,11 @@ def test_with_no_arguments_every_lesson_is_linked(tmp_path, no_kernel):
     assert run("--out", tmp_path)[0] == 0
     lessons = sorted(lessons_folder().glob("*.ipynb"))
     decks = sorted(path.name for path in tmp_path.glob("*.slides.html"))
-    assert decks == ["lecture-1-minimax.slides.html", "lecture-2-pruning.slides.html"]
+    assert decks == [
+        "lecture-1-minimax.slides.html",
+        "lecture-2-pruning.slides.html",
+        "lecture-3-monte-carlo.slides.html",
+    ]
     for lesson in lessons:
         page = (tmp_path / f"{lesson.stem}.html").read_text(encoding="utf-8")
         text = lesson.read_text(encoding="utf-8")

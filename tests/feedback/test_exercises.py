@@ -23,13 +23,14 @@ QUICK = {
     "Return the move that has it",
     "exercise 3.2",
     "Is it a move",
+    "wrong player",
     "`lengths`, a global variable",
 }
 # The lesson that introduces each idea.
 IDEAS = {
     "recursi": 2, "base case": 2, "minimax": 3, "utility": 3, "depth": 4, "estimat": 4,
     "heuristic": 4, "prun": 5, "alpha": 6, "beta": 6, "α": 6, "β": 6, "cutoff": 6, "cut off": 6,
-    "window": 6, "negamax": 10, "transposition": 7, "horizon": 8, "expectimax": 9,
+    "window": 6, "negamax": 12, "transposition": 7, "horizon": 8, "expectimax": 9,
 }  # fmt: skip
 
 
@@ -71,7 +72,7 @@ def test_a_wrong_answer_is_told_why_in_words_that_it_has_met(name, answer, phras
             assert phrase in rest, verdict
             rest = rest.partition(phrase)[2]
     shown = as_read(verdict).lower().replace("recursionerror", "")
-    later = [idea for idea, lesson in IDEAS.items() if lesson > int(name[0])]
+    later = [idea for idea, lesson in IDEAS.items() if lesson > int(name.split(".")[0])]
     assert [idea for idea in later if idea in shown and idea not in answer] == [], verdict
 
 
@@ -100,7 +101,7 @@ def test_a_passing_answer_does_not_wait_for_earlier_checks(monkeypatch):
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("earlier", "later"),
-    re.findall(r"(\S+)-(\S+)", "1.2-1.3 1.2-1.4 3.2-3.4 4.2-4.3 8.1-8.2 8.1-8.3 8.2-8.3"),
+    re.findall(r"(\S+)-(\S+)", "1.2-1.3 1.2-1.4 3.2-3.4 4.2-4.3 8.1-8.2 8.1-8.3 8.2-8.3 10.2-10.3"),
 )
 @pytest.mark.parametrize("body", ["...", "return 1 / 0"])
 def test_a_solution_on_top_of_a_wrong_exercise_is_sent_back(earlier, later, body):
@@ -176,7 +177,7 @@ def test_lesson_3_runs_on_whatever_the_parameters_are_called():
 @pytest.mark.parametrize("lesson", LESSONS, ids=lambda lesson: lesson.stem)
 def test_a_lesson_has_all_its_parts(lesson):
     exercises, cells = BY_LESSON[lesson], nbformat.read(lesson, 4).cells
-    checks = import_module(f"gomoku_edu.feedback.exercises.lesson{lesson.name[1]}").EXERCISES
+    checks = import_module(f"gomoku_edu.feedback.exercises.lesson{int(lesson.name[:2])}").EXERCISES
     assert list(exercises) == list(checks) and len(exercises) >= 3
     for name, exercise in exercises.items():
         assert any(row[0] == name for row in WRONG), f"{name} has no wrong answer to test"
@@ -190,7 +191,7 @@ def test_a_lesson_has_all_its_parts(lesson):
 @pytest.mark.slow
 @pytest.mark.parametrize("name", EXERCISES)
 def test_an_answer_of_the_wrong_type_gets_a_verdict(name):
-    check = import_module(f"gomoku_edu.feedback.exercises.lesson{name[0]}").EXERCISES[name]
+    check = import_module(f"gomoku_edu.feedback.exercises.lesson{name[:-2]}").EXERCISES[name]
     # Starting a second Python for every odd answer would be slow, and they all take one path.
     odd = (
         [{"a": 1}]

@@ -20,7 +20,7 @@ DATA = Path(__file__).parents[1] / "data"
 # The upgrade steps of CHANGELOG.md, as the edit that each asks of an example.
 UPGRADES = dict.fromkeys(
     ["1.0/examples/formats.txt", "1.1/examples/trace-file.txt"],
-    ('"gomoku-edu-trace", 1', '"gomoku-edu-trace", 2'),
+    ('"gomoku-edu-trace", 1', '"gomoku-edu-trace", 3'),
 )
 NEW_DEFAULTS = {("exam", "seed")}
 

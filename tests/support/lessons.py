@@ -12,7 +12,7 @@ import nbformat
 
 from gomoku_edu.course.lessons import lessons_folder
 
-LESSONS = sorted(lessons_folder().glob("0[1-9]-*.ipynb"))
+LESSONS = sorted(lessons_folder().glob("[01][0-9]-*.ipynb"))[1:]  # 00 has no exercises
 _RUNS = count()
 _DEFINITIONS = ast.Import | ast.ImportFrom | ast.FunctionDef | ast.ClassDef
 

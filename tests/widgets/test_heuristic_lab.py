@@ -113,12 +113,21 @@ def test_every_line_is_laid_out_and_numbered():
     )
 
 
-@pytest.mark.parametrize("typed", ["2.5", "2,5", "", "ten", "1e3", "1.000", "9" * 5000])
-def test_a_weight_that_is_not_whole_gets_a_message(typed):
+@pytest.mark.parametrize("typed", ["2,5", "0,125", "", "ten", "1/0", "inf", "9" * 5000])
+def test_a_weight_that_is_no_number_gets_a_message(typed):
     lab = heuristic_lab()
     lab._table.boxes[2].value = typed
-    assert "A weight is a whole number" in lab._problem.value
+    assert "A weight is a number" in lab._problem.value
     assert (lab.weights[2], lab._table.boxes[2].value) == (10, "10")
+
+
+@pytest.mark.parametrize(
+    ("typed", "weight"), [("2.5", 2.5), (".5", 0.5), ("1e3", 1000), ("1/4", 0.25)]
+)
+def test_a_weight_may_be_a_fraction(typed, weight):
+    lab = heuristic_lab()
+    lab._table.boxes[2].value = typed
+    assert (lab.weights[2], lab._table.boxes[2].value) == (weight, str(weight))
 
 
 @pytest.mark.slow

@@ -67,7 +67,7 @@ def draw_edges(canvas: Canvas, parent: Item, routes: Sequence[Route]) -> None:
     edges = sorted(zip(parent.children, routes, strict=True), key=lambda e: _strength(e[0]))
     for child, route in edges:
         style = _style(child)
-        if len(route.strokes[0]) == 4:  # hide the dashes of the edges that share this bar
+        if len(route.strokes[0]) == 4 and not child.thickness:  # hide others' dashes on the bar
             canvas.lines(*route.strokes, stroke=theme.PAPER, stroke_width=1.6)
         canvas.lines(*route.strokes, class_="ge-edge", **style)
         if child.fate == "skipped" and parent.fate == "visited":
@@ -78,11 +78,14 @@ def draw_edges(canvas: Canvas, parent: Item, routes: Sequence[Route]) -> None:
             canvas.text(*route.label, child.move, LABEL_SIZE, fill=colour, font_weight=weight)
 
 
-def _strength(child: Item) -> tuple[bool, ...]:
-    return child.active, child.bold, child.fate == "visited" and not child.is_stub
+def _strength(child: Item) -> tuple[float, ...]:
+    return child.active, child.bold, child.fate == "visited" and not child.is_stub, child.thickness
 
 
 def _style(child: Item) -> dict[str, Any]:
+    if child.thickness:
+        colour = theme.ACCENT if child.active else theme.INK if child.bold else theme.MUTED
+        return {"stroke": colour, "stroke_width": child.thickness}
     if child.bold or child.active:
         return {"stroke": theme.ACCENT if child.active else theme.INK, "stroke_width": 3}
     if child.fate == "skipped":

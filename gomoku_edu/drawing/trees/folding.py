@@ -16,6 +16,7 @@ from gomoku_edu.drawing.trees.items import (
     Scene,
     branch_items,
     edge_text,
+    edge_thickness,
     tree_item,
 )
 from gomoku_edu.rules.player import Player
@@ -63,13 +64,15 @@ class Folding:
 
     def __post_init__(self) -> None:
         self._branches: dict[int, Branches] = {}
+        self._most_visits = self.tree.count(self.tree.best_child(0) or 0, self.horizon)[0]
 
     def fold(self, top: int, plan: Plan, step: int | None = None) -> Item:
         self._plan, self._step = plan, self.horizon if step is None else step
         here = self.tree.node_at(self._step)
         self._path = set(self.tree.lineage(here)) if self.following else set()
         self._marked = here if self.following and self.marked is None else self.marked
-        return self._item(top, 0, bold=not self.tree.neutral)
+        undecided = self.tree.samples and self._step < self.tree.steps - 1
+        return self._item(top, 0, bold=not (self.tree.neutral or undecided))
 
     def _item(self, node: int, level: int, bold: bool) -> Item:
         self._plan.spend()
@@ -103,8 +106,12 @@ class Folding:
         if self.boards and not isinstance(position, Tree):
             item.scene = self._scene(node)
         self._dated(item, node)
-        if self.ahead and not self._done(node) and isinstance(position, Tree) and position.is_over:
-            item.value = tree_item(position, Plan()).value  # as a printed tree has it
+        if isinstance(position, Tree) and position.is_over:
+            given = tree_item(position, Plan()).value
+            if tree.samples and item.fate == "visited":
+                item.notes.append(Note(f"score {given}", theme.INK))
+            elif self.ahead and not self._done(node):
+                item.value = given  # as a printed tree has it
         return item
 
     def _dated(self, item: Item, node: int) -> Item:
@@ -116,6 +123,9 @@ class Folding:
         item.value = label if self.tree.neutral else shorten(label, LONGEST_VALUE)
         item.notes, item.findings = self._notes(node), self.findings.get(node, ())
         item.marked, item.active = node == self._marked, node in self._path
+        if self.tree.samples:
+            visits = self.tree.count(node, self._step)[0]
+            item.thickness = edge_thickness(visits, self._most_visits)
         return item
 
     def _scene(self, node: int) -> Scene | None:
@@ -127,6 +137,9 @@ class Folding:
 
     def _notes(self, node: int) -> list[Note]:
         tree, notes = self.tree, []
+        if tree.samples:
+            owner = shorten(tree.called(tree.view(node), max(tree.parent(node), 0)), LONGEST_NAME)
+            notes.append(Note(f"for {owner}", theme.COLOUR[tree.view(node)]))
         alpha, beta = tree.window(node)
         if self.following:
             left = tree.left_at(node)
@@ -153,12 +166,12 @@ class Folding:
         best, cause = tree.best_child(node, horizon), visited[-1:] * (tree.cut_at(node) != NEVER)
         improving = {child for _, child in tree.bests(node)}
 
-        def dullness(child: int) -> tuple[bool, ...]:
+        def dullness(child: int) -> tuple[int, ...]:
             plain = child not in self.findings, child not in cause, child not in improving
-            return child not in self.focus, child != best, *plain
+            return child not in self.focus, child != best, *plain, -tree.count(child, horizon)[0]
 
         known = tree.listed(node) is not None and horizon > tree.entered_at(node)
-        later = [tree.move_name(child) for child in children[len(visited) :]]
+        later = [tree.move_name(child) for child in children if tree.entered_at(child) > horizon]
         self._branches[node] = Branches(
             sorted(visited, key=dullness),
             later + untried_names(tree, node) if known else [],
@@ -177,7 +190,8 @@ class Folding:
     def _children(self, node: int, level: int, bold: bool) -> list[Item]:
         visited, width = self._branches_of(node).visited, self._plan.width_at(level + 1)
         best = self.tree.best_child(node, self._step) if bold else None
-        shown = sorted(visited[:width], key=self.tree.entered_at)
+        kept = set(visited[:width])
+        shown = [child for child in self.tree.children(node) if child in kept]
         items = [self._item(child, level + 1, child == best) for child in shown]
         if visited[width:]:
             items.append(self._more(visited[width:]))
@@ -201,13 +215,17 @@ class Folding:
         settled = 0 <= dropped <= self.horizon
         fate: Any = "skipped" if 0 <= dropped <= self._step else "ahead"
         word = "more" if fate == "ahead" else skipped_word(tree)
-        if (settled or self.ahead) and (items := self._named(node, level, room)):
+        if (settled or self.ahead and not tree.samples) and (
+            items := self._named(node, level, room)
+        ):
             for item in (each for branch in items for each in branch.walk()):
                 item.fate, item.value = fate, item.value * self.ahead
         elif settled and (count or tree.cut_at(node) != NEVER):
             items = [Item("cut", f"{count:,}" if count else "rest", notes=[Note(word)], fate=fate)]
         else:
-            items = [Item("more", f"{count:,} to try")] * bool(count)
+            items = [Item("more", f"{count:,} {'untried' if tree.samples else 'to try'}")] * bool(
+                count
+            )
         if branches.ignored:
             items.append(Item("ignored", f"{branches.ignored:,} not", notes=[Note("considered")]))
         return items

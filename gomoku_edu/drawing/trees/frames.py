@@ -18,6 +18,7 @@ from gomoku_edu.drawing.trees.tree import (
     finding_numbers,
     fit,
     kinds_of,
+    ucb_bars,
 )
 from gomoku_edu.files import FilePath, write_new
 from gomoku_edu.search.tree import Tree
@@ -46,7 +47,7 @@ def frames(
     """A picture for each step, all of one size and layout, with the branches to come in view.
 
     steps: "all"; "key" for the start, each value that comes up, each cutoff and each
-        finding; or their numbers.
+        finding, or for the end of each Monte Carlo iteration; or their numbers.
     caption: whether each frame says what happened; or your own text for each frame.
     The other options are `draw_tree`'s. Steps outside `subtree` or below `depth` are left out.
 
@@ -57,10 +58,11 @@ def frames(
     """
     traces.check_trace(trace, "frames")
     check_sizes(depth, width)
-    tree, wording = trace._tree, Wording(title, legend, levels)
+    wording, trace = Wording(title, legend, levels), traces.renamed(trace, levels)
+    tree = trace._tree
     top, last = 0 if subtree is None else trace.node(subtree)._index, trace.steps - 1
     chosen = _choose_steps(tree, steps, top, depth)
-    captions = _captions(traces.renamed(trace, levels), chosen, caption)
+    captions = _captions(trace, chosen, caption)
     folding = Folding(
         tree, last, focus_of(tree, top, traces.unfinished_node(tree), last), boards is not False,
         following=True, ahead=True,
@@ -206,15 +208,16 @@ def _steps_within(tree: SearchTree, top: int, depth: int | None) -> Iterator[int
         below = tree.lineage(node := tree.node_at(step))[level:]
         if below[:1] == [top] and (depth is None or len(below) <= depth + 1 or step == last):
             yield step
-        folded = (
-            len(below) - 1 == depth and step == tree.entered_at(node) and tree.has_children(node)
-        )
+        folded = len(below) - 1 == depth and tree.has_children(node) and not tree.samples
+        folded = folded and step == tree.entered_at(node)
         step = tree.jumps(step).get("out", step + 1) if folded else step + 1
 
 
 def _is_key(tree: SearchTree, step: int, top: int) -> bool:
     """A value that improves on the best is shown once, when α or β has moved too."""
     node = tree.node_at(step)
+    if tree.samples:
+        return tree.phase(step) in ("back up", "choose")
     if step == tree.left_at(node):
         return node == top or all(child != node for _, child in tree.bests(tree.parent(node)))
     better = tree.best_child(node, step) != tree.best_child(node, step - 1)
@@ -237,7 +240,7 @@ def _captions(trace: Trace, steps: list[int], caption: Any) -> list[list[Paragra
         for finding in alike:
             broken.setdefault(finding.step, []).append(Paragraph(finding.sentence, badge=number))
     for lines, step in zip(told, steps, strict=True):
-        lines += broken.get(step, [])
+        lines += [*broken.get(step, []), *(ucb_bars(tree, step) if caption else ())]
         if step == trace.steps - 1 and (trace.error or trace.truncated):
             lines.append(Paragraph(trace.message, theme.BAD))
     return told

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from math import sqrt
 from typing import Any, Literal, NamedTuple
 
 from gomoku_edu.drawing import theme
@@ -53,6 +54,7 @@ class Item:
     notes: list[Note] = field(default_factory=list)
     fate: Literal["visited", "ahead", "skipped"] = "visited"
     bold: bool = False  # on the principal variation
+    thickness: float = 0  # of its edge, if that shows its visits
     active: bool = False  # a call that has begun, and has not returned
     marked: bool = False
     findings: Sequence[int] = ()  # their numbers in the notes under the picture
@@ -134,6 +136,11 @@ def edge_text(move: str, probability: float | None = None, parent: object = None
     return ("" if unnamed else f"{name}: ") + probability_text(probability)
 
 
+def edge_thickness(visits: int, most: int) -> float:
+    """In pixels. `most` is the visits that the busiest edge has by the end."""
+    return round(1 + 7 * sqrt(visits / max(most, 8)), 1)
+
+
 def levels_of(root: Item) -> list[list[Item]]:
     levels = [[root]]
     while below := [child for item in levels[-1] for child in item.children]:
@@ -151,12 +158,14 @@ def describe(item: Item, skipped: str, indent: str = "") -> Iterator[str]:
         words = [item.name, "still to come" if item.fate == "ahead" else result, *notes]
         words.append("highlighted" * item.marked)
     else:
+        worth = "wins/visits" if item.thickness else "value"
         what = f"{ROLE_NAMES.get(item.role or '', '')} node" if item.kind == "inner" else "leaf"
-        words = [f"{what} {item.name}".strip(), item.value and f"value {item.value}", *notes]
+        words = [f"{what} {item.name}".strip(), item.value and f"{worth} {item.value}", *notes]
         words += [
             {"estimated": "estimated", "table": "from the table"}.get(item.kind, ""),
             {"ahead": "still to come", "skipped": skipped}.get(item.fate, ""),
-            "on the principal variation" * (item.bold and bool(indent)),
+            ("most visited" if item.thickness else "on the principal variation")
+            * (item.bold and bool(indent)),
             "highlighted" * item.marked,
             *(f"breaks the rule in note {number}" for number in item.findings),
         ]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from gomoku_edu.drawing import shapes, theme
 from gomoku_edu.drawing.canvas import Canvas, shorten, text_width, wrap
@@ -10,7 +10,8 @@ from gomoku_edu.drawing.trees.figure import TreeFigure
 from gomoku_edu.drawing.trees.items import ROLE_NAMES, Item, describe
 from gomoku_edu.drawing.trees.nodes import draw_badge, draw_outline
 
-MARGIN, NARROWEST, LINE = 12, 440, 19
+MARGIN, NARROWEST, LINE, BAR = 12, 440, 19, 150
+BONUS: dict[str, Any] = {"fill": theme.HIGHLIGHT, "stroke": theme.MUTED}
 Title = str | bool | None
 Legend = str | bool | Mapping[str, str] | None
 Levels = bool | Sequence[str] | Mapping[str, str] | None
@@ -23,6 +24,7 @@ class Paragraph(NamedTuple):
     colour: str = theme.INK
     bold: bool = False
     badge: int = 0
+    bars: tuple[float, float] | None = None  # UCB's two terms, as shares of the longest bar
 
 
 @dataclass
@@ -35,6 +37,7 @@ class Wording:
     skipped: str = "cut off"
     negamax: bool = False
     neutral: bool = False
+    samples: bool = False
     remarks: list[str] = field(default_factory=list)  # for the legend
 
     def __post_init__(self) -> None:
@@ -76,6 +79,8 @@ class Wording:
             if number >= len(self.levels) and not going_on:
                 return []
             return _own_name(self.levels[number % len(self.levels)], colour)
+        if self.samples:  # each node says whose wins it counts
+            return []
         name = ROLE_NAMES.get(role or "", "") if going_on else "game over"
         if isinstance(self.levels, Mapping):
             for usual, own in self.levels.items():
@@ -129,7 +134,11 @@ class Page:
     def _prose(self, lines: Sequence[Paragraph]) -> Canvas:
         canvas, pitch = Canvas(self.width, 0), self._size + 5
         for line in lines:
-            left = MARGIN + 23 * bool(line.badge)
+            left = MARGIN + 23 * bool(line.badge) + (BAR + 8) * bool(line.bars)
+            if line.bars:
+                (rate, bonus), top = (BAR * share for share in line.bars), canvas.height + 4
+                canvas.rect(MARGIN, top, rate, pitch - 8, fill=theme.GOOD, class_="ge-rate")
+                canvas.rect(MARGIN + rate, top, bonus, pitch - 8, **BONUS, class_="ge-bonus")
             if line.badge:
                 draw_badge(canvas, MARGIN + 8, canvas.height + pitch / 2, line.badge)
             for text in wrap(line.text, self.width - left - MARGIN, self._size):
@@ -181,12 +190,15 @@ def _marks(wording: Wording, items: list[Item]) -> Iterator[tuple[Canvas, str]]:
             draw_outline(icon := Canvas(0, 0), sample, 40, 26, stroke_width=2.4)
             (small := Canvas(0, 0)).place(icon, 0, 0, scale=0.5)
             yield small, text
+    best, running = "principal variation", "calls in progress"
+    if wording.samples:
+        best, running = "most visited", "this iteration"
     for used, colour, text in (
-        (any(item.bold and item.move for item in items), theme.INK, "principal variation"),
+        (any(item.bold and item.move for item in items), theme.INK, best),
         (
             any(item.active and (item.move or item.kind == "call") for item in items),
             theme.ACCENT,
-            "calls in progress",
+            running,
         ),
     ):
         if used:

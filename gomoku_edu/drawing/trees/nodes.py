@@ -82,7 +82,8 @@ def draw_outline(canvas: Canvas, item: Item, width: float, height: float, **styl
         elif item.kind == "table":
             style["stroke"] = theme.GOOD
             canvas.rect(3 - width / 2, 3, width, height, rx=shapes.CORNER, stroke=theme.GOOD)
-    role, player = (item.role, item.player) if item.kind == "inner" else (None, None)
+    role = item.role if item.kind == "inner" else None
+    player = item.player if item.kind == "inner" or item.thickness else None
     faded = item.fate == "skipped"
     shapes.draw_shape(canvas, role, 0, 0, width, height, player=player, faded=faded, **style)
 
@@ -119,7 +120,7 @@ def _shape(look: Look, item: Item, board: Canvas | None) -> None:
 def _box(look: Look, item: Item, board: Canvas | None, letters: int) -> None:
     """A leaf, or a node whose role is not known. A leaf's notes hang under it."""
     notes = [Note(item.name)] * bool(item.name) + item.notes
-    inside = notes if item.kind == "inner" else []
+    inside = notes if item.kind == "inner" or item.thickness else []
     values = _wrapped(item.value, max(letters, LONGEST_VALUE))
     widths = [text_width(line, VALUE_SIZE) for line in values]
     widths += [*(text_width(n.text, NOTE_SIZE) for n in inside)]

@@ -8,11 +8,13 @@ from typing import Any, NamedTuple
 import graphviz
 
 from gomoku_edu.drawing import theme
+from gomoku_edu.drawing.canvas import shorten
 from gomoku_edu.drawing.picture import Picture
 from gomoku_edu.drawing.trees.figure import TreeFigure
 from gomoku_edu.drawing.trees.folding import Folding, focus_of
 from gomoku_edu.drawing.trees.graph import labelled_graph
 from gomoku_edu.drawing.trees.items import (
+    LONGEST_NAME,
     MOST_NODES,
     USUAL_DEPTH,
     Item,
@@ -26,7 +28,7 @@ from gomoku_edu.search.tree import Tree
 from gomoku_edu.tracing import trace as traces
 from gomoku_edu.tracing.compare import TracePair
 from gomoku_edu.tracing.moves import path_text, place_text, skipped_word
-from gomoku_edu.tracing.scores import weighted_sum
+from gomoku_edu.tracing.scores import leading, ucb_sum, weighted_sum
 from gomoku_edu.tracing.search_tree import SearchTree
 from gomoku_edu.tracing.trace import Trace
 
@@ -41,7 +43,7 @@ class PictureRoom(NamedTuple):
 
 CELL = PictureRoom(900, 530, 60)  # a notebook cell on a laptop
 WHOLE_TREE = 130  # nodes; a hand-made tree of up to this many is never folded unasked
-MOST_LEVELS, WIDEST_ROW, MOST_SUMS = 100, 24, 8
+MOST_LEVELS, WIDEST_ROW, MOST_SUMS, MOST_BARS = 100, 24, 8, 4
 BOARD_ROOMS = (80, 64, 56, 48, 36)
 ROW_LETTERS = (130, 110, 90, 70, 50)  # for a level of calls
 
@@ -111,6 +113,7 @@ def draw_tree(
     if against is not None:
         traces.check_trace(against, "draw_tree")
     both = None if against is None else TracePair(trace, against, names)
+    trace = traces.renamed(trace, levels)
     tree = trace._tree
     now = tree.steps - 1 if step is None else traces.check_step(tree, step)
     findings = [finding for finding in tree.findings if finding.step <= now]
@@ -130,11 +133,10 @@ def draw_tree(
     hand_made = isinstance(tree.position(0), Tree)
     figure = fit(lambda plan: folding.fold(top, plan), depth, width, wording, CELL, hand_made)
     explain(wording, tree, list(figure.root.walk()), following=step is not None)
-    above = _headings(traces.renamed(trace, levels), wording, top, None if step is None else now)
+    above = _headings(trace, wording, top, None if step is None else now)
     above += _comparison(both) if both else []
-    return TreePicture(
-        figure, wording, above, [*_sums(tree, figure.root, now), *_notes(tree, findings)]
-    )
+    below = ucb_bars(tree, now) if tree.samples else _sums(tree, figure.root, now)
+    return TreePicture(figure, wording, above, [*below, *_notes(tree, findings)])
 
 
 def draw_trace(trace: Trace) -> TreePicture:
@@ -230,7 +232,9 @@ def check_sizes(depth: Any, width: Any) -> None:
 def explain(wording: Wording, tree: SearchTree, items: list[Item], following: bool) -> None:
     """Add what the legend and the level names must say about this search."""
     wording.negamax, wording.neutral = tree.negamax, tree.neutral
-    wording.skipped = skipped_word(tree)
+    wording.skipped, wording.samples = skipped_word(tree), tree.samples
+    if tree.samples:
+        wording.remarks.append("wins/visits; a draw is half a win; an edge thickens with visits")
     if any(note.text.startswith("α=") for item in items for note in item.notes):
         when = "as they stand now" if following else "as each call received them"
         wording.remarks.append(f"α, β {when}")
@@ -306,6 +310,19 @@ def _sums(tree: SearchTree, root: Item, step: int) -> Iterator[Paragraph]:
         if terms := weighted_sum(tree, node):
             name = item.name or (f"After {path_text(tree, node)}" if node else "The root")
             yield Paragraph(f"{name}: {terms} = {item.value}")
+
+
+def ucb_bars(tree: SearchTree, step: int) -> Iterator[Paragraph]:
+    """At a selection, each leading child's win rate and bonus."""
+    chosen = tree.node_at(step)
+    if tree.phase(step) != "select" or tree.role(tree.parent(chosen)) == "chance":
+        return
+    shown = leading(tree.selection(tree.parent(chosen), step), MOST_BARS, chosen)
+    longest = max(terms.ucb for terms in shown) or 1
+    for terms in shown:
+        text = f"{shorten(tree.move_name(terms.node), LONGEST_NAME)}: win rate + bonus = "
+        bars = terms.rate / longest, terms.bonus / longest
+        yield Paragraph(text + ucb_sum(terms), bold=terms.node == chosen, bars=bars)
 
 
 def _notes(tree: SearchTree, findings: list[Any]) -> Iterator[Paragraph]:

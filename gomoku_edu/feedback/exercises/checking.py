@@ -41,7 +41,7 @@ def check_exercise(name: str, answer: Any) -> Verdict:
 
 
 def _lesson_of(name: str) -> dict[str, Check]:
-    if not (found := re.fullmatch(r"([1-9])\.\w{1,3}", name)):
+    if not (found := re.fullmatch(r"([1-9]|1[01])\.\w{1,3}", name)):
         raise ValueError(
             f"There is no exercise {name!r:.40}. Give the number from the exercise's heading, "
             'then your answer, as in check_exercise("3.2", my_minimax).'

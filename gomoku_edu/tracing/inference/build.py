@@ -32,7 +32,7 @@ from gomoku_edu.tracing.watching.hints import Watched
 from gomoku_edu.tracing.watching.watcher import Watcher
 
 
-def read_notes(watcher: Watcher) -> tuple[Evidence, Player]:
+def read_notes(watcher: Watcher, calls_only: bool = False) -> tuple[Evidence, Player]:
     """What the rules can judge, and the player whose scores they are."""
     nodes = _nodes(watcher)
     reader = CodeReader(nodes)
@@ -41,26 +41,31 @@ def read_notes(watcher: Watcher) -> tuple[Evidence, Player]:
         layout, me = None, _read_game(nodes, reader, watcher.hints)
     else:
         layout, me = _read_program(nodes, reader, watcher.hints), Player.X
+    if calls_only:
+        _make_plain(nodes, watcher.hints)
     roles.settle_root(nodes[0])
     settle_duties(nodes)
     return Evidence(nodes, code=reader, layout=layout), me
 
 
-def build_log(watcher: Watcher, result: Any, ended_early: bool) -> tuple[Log, int]:
-    """The Log, and the node at which the notes end."""
-    evidence, me = read_notes(watcher)
+def build_log(
+    watcher: Watcher, result: Any, ended_early: bool, calls_only: bool = False
+) -> tuple[Log, int]:
+    """The Log, and the node at which the notes end. With `calls_only`, nothing is judged."""
+    evidence, me = read_notes(watcher, calls_only)
     nodes, root = evidence.nodes, evidence.nodes[0]
     on_positions = is_game(root.board)
     if plain := not on_positions and is_plain(nodes, evidence.layout, watcher.hints):
         nodes = plain_calls(nodes)
     writer = Writer(on_positions, ended_early)
     log = writer.write(nodes[0])
-    log.watched, log.sources, log.depth = True, watcher.sources, _depth(root)
+    log.watched, log.sources = True, watcher.sources
+    log.depth = None if calls_only else _depth(root)
     log.me, log.neutral = me, not any(node.role for node in nodes)
     log.negamax = any(node.sign != root.sign for node in nodes)
     log.scores, log.roles = [node.score for node in nodes], [node.role for node in nodes]
     log.views = [me if node.sign > 0 else me.opponent for node in nodes]
-    log.findings = [] if plain else _findings(log, evidence)
+    log.findings = [] if plain or calls_only else _findings(log, evidence)
     if not ended_early and not isinstance(result, list | dict | tuple):
         log.values[0] = result  # a copy of an object might not be equal to it
     return log, writer.recorder.node

@@ -5,6 +5,7 @@ that loads is a sound trace.
 """
 
 import json
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -16,15 +17,17 @@ from gomoku_edu.tracing.conclusion import Conclusion, RecordedError, error_text
 from gomoku_edu.tracing.findings.broken_rule import BrokenRule
 from gomoku_edu.tracing.limits import DEEPEST
 from gomoku_edu.tracing.log import Log
+from gomoku_edu.tracing.monte_carlo.tree import MonteCarloTree
 from gomoku_edu.tracing.scores import is_number
 from gomoku_edu.tracing.snapshot import has_rules
 from gomoku_edu.tracing.source import Call, Source
-from gomoku_edu.tracing.storage import encoding, version_1
+from gomoku_edu.tracing.storage import encoding, monte_carlo, version_1
 from gomoku_edu.tracing.storage.encoding import expect, one_of, read_value, write_value
 from gomoku_edu.tracing.storage.playback import play_back
 from gomoku_edu.weights import check_weights
 
-FORMAT, VERSION = "gomoku-edu-trace", 2
+FORMAT, VERSION = "gomoku-edu-trace", 3
+Stored = Log | MonteCarloTree
 MAX_BYTES = 200_000_000
 _TOO_LARGE = (
     f"A trace file has at most {MAX_BYTES // 10**6} MB, and this is larger. "
@@ -46,40 +49,60 @@ class _Table:
         return number
 
 
-def write(log: Log, conclusion: Conclusion) -> str:
+def write(log: Stored, conclusion: Conclusion) -> str:
     labels = not all(map(encoding.is_built_in, log.positions.values()))
-    moves, positions, calls = _Table(), _Table(), _Table()
-    nodes = range(len(log.parents))
+    moves, positions = _Table(), _Table()
 
     def move_number(node: int, move: Any) -> int:
         named = labels and has_rules(position := log.position(node))
         return moves.number(write_value(move_name(position, move) if named else move))
 
-    def details(node: int) -> Any:
-        listed = log.listed(node)
-        return log.reason(node) if listed is None else [move_number(node, move) for move in listed]
+    def position_number(position: Any) -> int:
+        return positions.number(encoding.write_position(position, labels))
 
     result = conclusion.result
     if labels and isinstance(result, SearchResult):
         result = _with_named_moves(result, log.position(0))
     data = {
-        "format": FORMAT, "version": VERSION,
-        "algorithm": log.algorithm, "depth": log.depth, "me": log.me.name, "weights": log.weights,
+        "format": FORMAT, "version": VERSION, "algorithm": log.algorithm, "me": log.me.name,
+        "result": write_value(result), "error": conclusion.error and error_text(conclusion.error),
+        "truncated": conclusion.truncated, "moments": log.moments, "sources": log.sources,
+        "message": [conclusion.cause, conclusion.node, conclusion.place],
+    }  # fmt: skip
+    if isinstance(log, Log):
+        data |= _write_log(log, labels, move_number, position_number)
+    else:
+        data |= monte_carlo.write(log, labels, move_number, position_number)
+    data |= {"moves": moves.rows, "positions": positions.rows}
+    text = json.dumps(data, separators=(",", ":"), allow_nan=False)
+    if len(text) > MAX_BYTES:
+        raise ValueError(_TOO_LARGE)
+    return text
+
+
+def _write_log(
+    log: Log, labels: bool,
+    move_number: Callable[[int, Any], int], position_number: Callable[[Any], int],
+) -> dict[str, Any]:  # fmt: skip
+    calls, nodes = _Table(), range(len(log.parents))
+
+    def details(node: int) -> Any:
+        listed = log.listed(node)
+        return log.reason(node) if listed is None else [move_number(node, move) for move in listed]
+
+    return {
+        "depth": log.depth, "weights": log.weights, "cutoff": log.cutoff, "judged": log.judged,
         "watched": log.watched, "negamax": log.negamax, "neutral": log.neutral,
-        "cutoff": log.cutoff, "judged": log.judged,
         "findings": [[f.step, f.node, f.line, f.rule, f.sentence] for f in log.findings],
         "chances": list(log.chances.items()),
         "windows": [[step, write_value(alpha), write_value(beta)]
                     for changes in log.windows.values() for step, alpha, beta in changes],
-        "result": write_value(result), "error": conclusion.error and error_text(conclusion.error),
-        "truncated": conclusion.truncated, "moments": log.moments,
-        "message": [conclusion.cause, conclusion.node, conclusion.place],
-        "sources": log.sources, "steps": log.kinds.decode("ascii"),
+        "steps": log.kinds.decode("ascii"),
         "nodes": {
             "move": [None if log.moves[n] is None else move_number(log.parents[n], log.moves[n])
                      for n in nodes],
-            "position": [positions.number(encoding.write_position(log.position(n), labels))
-                         if labels or n in log.positions else None for n in nodes],
+            "position": [position_number(log.position(n)) if labels or n in log.positions else None
+                         for n in nodes],
             "alpha": list(map(write_value, log.alphas)),
             "beta": list(map(write_value, log.betas)),
             "value": list(map(write_value, log.values)),
@@ -89,15 +112,11 @@ def write(log: Log, conclusion: Conclusion) -> str:
             "caller": [list(map(calls.number, frames)) for frames in log.callers],
         },
         "step_calls": [list(map(calls.number, frames)) for frames in log.calls],
-        "moves": moves.rows, "positions": positions.rows, "calls": calls.rows,
+        "calls": calls.rows,
     }  # fmt: skip
-    text = json.dumps(data, separators=(",", ":"), allow_nan=False)
-    if len(text) > MAX_BYTES:
-        raise ValueError(_TOO_LARGE)
-    return text
 
 
-def read_file(path: Path) -> tuple[Log, Conclusion]:
+def read_file(path: Path) -> tuple[Stored, Conclusion]:
     if not path.is_file():
         raise FileNotFoundError(f"There is no file {path}. Check its name and its folder.")
     try:
@@ -108,7 +127,7 @@ def read_file(path: Path) -> tuple[Log, Conclusion]:
         raise ValueError(f"Cannot load {path.name}. {error}") from None
 
 
-def read(text: str | bytes) -> tuple[Log, Conclusion]:
+def read(text: str | bytes) -> tuple[Stored, Conclusion]:
     if len(text) > MAX_BYTES:
         raise ValueError(_TOO_LARGE)
     try:
@@ -120,7 +139,7 @@ def read(text: str | bytes) -> tuple[Log, Conclusion]:
         ) from None
     _check_version(data)
     try:
-        log = _read_log(data)
+        log = _read_tree(data)
         return log, _read_conclusion(data, log)
     except (
         ValueError,
@@ -147,10 +166,26 @@ def _check_version(data: Any) -> None:
         )
 
 
-def _read_log(data: dict[str, Any]) -> Log:
-    columns, watched = data["nodes"], expect(data["watched"], bool)
+def _read_tree(data: dict[str, Any]) -> Stored:
     moves = dict(enumerate(map(read_value, data["moves"]))) | {None: None}
     positions = dict(enumerate(map(encoding.read_position, data["positions"]))) | {None: None}
+    sources = [
+        Source(expect(name, str), expect(first, int), tuple(expect(line, str) for line in lines))
+        for name, first, lines in data["sources"]
+    ]
+    moments = {name: expect(line, int) for name, line in data.get("moments", {}).items()}
+    if "iterations" not in data:
+        return _read_log(data, moves, positions, sources, moments)
+    tree = monte_carlo.read(data, moves, positions)
+    tree.algorithm, tree.sources, tree.moments = expect(data["algorithm"], str), sources, moments
+    return tree
+
+
+def _read_log(
+    data: dict[str, Any], moves: dict[Any, Any], positions: dict[Any, Any],
+    sources: list[Source], moments: dict[str, int],
+) -> Log:  # fmt: skip
+    columns, watched = data["nodes"], expect(data["watched"], bool)
     nodes = zip(
         map(moves.__getitem__, columns["move"]),
         map(positions.__getitem__, columns["position"]),
@@ -169,11 +204,7 @@ def _read_log(data: dict[str, Any]) -> Log:
     log.watched = watched
     log.neutral, log.judged = expect(data["neutral"], bool), expect(data.get("judged", True), bool)
     log.weights = data["weights"] and check_weights(data["weights"])
-    log.sources = [
-        Source(expect(name, str), expect(first, int), tuple(expect(line, str) for line in lines))
-        for name, first, lines in data["sources"]
-    ]
-    log.moments = {name: expect(line, int) for name, line in data.get("moments", {}).items()}
+    log.sources, log.moments = sources, moments
     calls = [_read_call(log, *call) for call in data["calls"]]
     log.calls = [tuple(calls[n] for n in frames) for frames in data["step_calls"]]
     log.callers = [tuple(calls[n] for n in frames) for frames in columns["caller"]]
@@ -224,14 +255,16 @@ def _read_call(log: Log, source: int, line: int, variables: list[list[str]]) -> 
     return Call(source, expect(line, int), pairs)
 
 
-def _read_conclusion(data: dict[str, Any], log: Log) -> Conclusion:
+def _read_conclusion(data: dict[str, Any], log: Stored) -> Conclusion:
     result, error = read_value(data["result"]), expect(data["error"], str | None)
     if isinstance(result, SearchResult):
         result = replace(result, position=log.position(0))
+        if isinstance(log, MonteCarloTree):
+            result = monte_carlo.with_visits(result, log)
         str(result)  # fails if its move is not one of this game's
     cause, node, place = (expect(text, str) for text in data["message"])
     truncated = expect(data["truncated"], bool)
-    if log.left[0] < 0 and not (error or truncated or cause):
+    if log.left_at(0) < 0 and not (error or truncated or cause):
         raise ValueError("it stops before the search does")
     return Conclusion(
         result, RecordedError(error) if error else None, truncated, cause, node, place

@@ -27,6 +27,7 @@ from gomoku_edu.tracing.source import Source
 from gomoku_edu.tracing.trace import Trace, no_findings, noun, title
 from gomoku_edu.widgets.explorer.branches import LONGEST_MOVE, branch, chance_text, is_small
 from gomoku_edu.widgets.explorer.questions import Question, has_window, questions_at
+from gomoku_edu.widgets.explorer.sampling import Samples
 
 Json = dict[str, Any]
 WHOLE_NODES, WHOLE_LEAVES = 80, 18  # a tree this small is shown unfolded
@@ -43,6 +44,7 @@ class Side:
         self.rival = None if rival is None else rival._tree
         self._both = None if rival is None else TracePair(trace, rival)
         self._moments = Moments(self.tree)
+        self._samples = Samples(self.tree, self._moments) if self.tree.samples else None
         self._calls: dict[tuple[int, int | None], Json] = {}
         # In our own depth-first searches, a call's variables change only with its best move.
         self._steady = bool(self.tree.reached(0)) and not self.tree.watched
@@ -67,7 +69,7 @@ class Side:
             "windowed": self._windowed, "scale": self._scale(),
             "sources": list(map(_source, tree.sources)),
             "root": self._summary(0, 0), "neutral": tree.neutral, "noFindings": no_findings(trace),
-            "noun": noun(tree),
+            "noun": noun(tree), "samples": self._samples and self._samples.header(),
         } | self._stack_size(whole_map.levels)  # fmt: skip
 
     def step(self, step: int) -> Json:
@@ -83,16 +85,14 @@ class Side:
             if value and 0 <= tree.cut_at(node) <= step:  # some code tests v ≤ α, and leaves β
                 (_, alpha), (_, beta) = record["window"]
                 record["closed"] = record["closed"] or not alpha < value[1] < beta
-        if record["reached"] is None:  # it comes back to its nodes, so any step may change them
-            near = [0, *(child for each in record["open"] for child in tree.children(each))]
-            shown = tree.outline if self.whole else near
-            record["labels"] = {each: tree.label(each, step) for each in shown}
         if self._flawed_steps:
             record["findings"] = self._findings_at(step)
-        if step == tree.left_at(node):
+        if asked := questions_at(tree, step):
+            record["questions"] = {each.kind: self.question(each) for each in asked}
+        if self._samples:
+            record |= self._samples.step(step)
+        elif step == tree.left_at(node):
             record["returning"] = True
-            if asked := questions_at(tree, step):
-                record["questions"] = {each.kind: self.question(each) for each in asked}
         elif step == tree.cut_at(node):
             record["setter"] = self._cut(node)["setter"]
         elif step > tree.entered_at(node) + 1:
@@ -115,17 +115,21 @@ class Side:
         record |= {
             "children": [self._summary(child, matches.get(child)) for child in visited]
             + self._unvisited(node, visited, twin, set(matches.values())),
-            "listedAt": tree.entered_at(node) + 1 if tree.listed(node) else None,
+            "listedAt": tree.entered_at(node) + 1 if self._lists(node) else None,
             "bests": [
                 {"step": step, "child": child, "label": tree.label(node, step)}
                 for step, child in tree.bests(node)
             ],
         }  # fmt: skip
-        if ignored := not_considered(tree, node):
+        if (not node or self._lists(node)) and (ignored := not_considered(tree, node)):
             record["ignored"] = {"count": ignored, "why": _why_not_considered(ignored)}
         if tree.cut_at(node) != NEVER:
             record["cut"] = self._cut(node)
         return record
+
+    def _lists(self, node: int) -> bool:
+        """Are its untried moves drawn? They would crowd out the tree that sampling grows."""
+        return bool(self.tree.listed(node)) and (self.given or not self.tree.samples)
 
     def jumps(self, step: int) -> dict[str, int]:
         """The step that each control leads to. After the last finding comes the first again."""
@@ -143,6 +147,8 @@ class Side:
 
     def question(self, question: Question) -> Json:
         tree = self.tree
+        if self._samples:
+            return question._asdict() | {"table": self._samples.table(question.reveal)}
         value = score_for(tree, tree.node_at(question.step), tree.view(question.node))
         return question._asdict() | {"value": _point(value)}
 
@@ -190,6 +196,8 @@ class Side:
             "enteredAt": tree.entered_at(node), "valuedAt": None if valued == NEVER else valued,
             "at": self._moments.dot(tree.move(node)),
         }  # fmt: skip
+        if self._samples:
+            summary["counts"] = self._samples.counts(node)
         if tree.is_call_tree:
             summary |= {"call": tree.name(node), "move": ""}
         elif name := tree.name(node):
@@ -212,8 +220,9 @@ class Side:
         """The moves that were not tried, then those that only the rival tried."""
         tree, rival, position = self.tree, self.rival, self.tree.position(node)
         moves = dict(zip(untried_names(tree, node), untried(tree, node), strict=False))
+        moves = moves if self._lists(node) else {}
         by_hand = self.given and isinstance(position, Tree)
-        if by_hand and tree.listed(node) is None and visited:
+        if by_hand and tree.listed(node) is None and (visited or tree.samples):
             tried = [tree.move(child) for child in visited]
             moves = {move_name(position, m): m for m in position.legal_moves() if m not in tried}
         rest = {name: {"listed": True, "at": self._moments.dot(m)} for name, m in moves.items()}
@@ -246,7 +255,8 @@ class Side:
 
     def _leaves(self) -> int:
         tree, nodes = self.tree, range(len(self.trace))
-        return sum((not tree.has_children(n)) + len(untried_names(tree, n)) for n in nodes)
+        untried = (len(untried_names(tree, node)) for node in nodes if self._lists(node))
+        return sum(not tree.has_children(node) for node in nodes) + sum(untried)
 
     def _given_levels(self) -> int:
         return int(branch(self.tree, self.tree.position(0))["levels"]) if self.given else 0

@@ -1,18 +1,19 @@
 """Predict mode: what to ask the room just as a value comes back, and what the answer is.
 
 A question belongs to the step at which a child returns, before its parent has used the value.
+In a Monte Carlo search, it belongs to the step before a selection.
 """
 
 from math import inf
 from typing import Any, Literal, NamedTuple
 
 from gomoku_edu.search.values import value_text
-from gomoku_edu.tracing.moves import call_text
-from gomoku_edu.tracing.scores import score_for, weighted_sum
+from gomoku_edu.tracing.moves import call_text, place_text
+from gomoku_edu.tracing.scores import leading, score_for, weighted_sum
 from gomoku_edu.tracing.search_tree import NEVER, SearchTree
 
-Kind = Literal["cutoffs", "returns"]
-KINDS = ("cutoffs", "returns")
+Kind = Literal["cutoffs", "returns", "selections"]
+KINDS = ("cutoffs", "returns", "selections")
 CUT_OFF, GO_ON = "Cut off", "Go on"
 MOST_CHOICES = 5
 
@@ -38,6 +39,8 @@ def questions_at(tree: SearchTree, step: int) -> list[Question]:
     >>> [(each.text, each.right) for each in questions_at(tree, tree.left_at(3))]
     [('b2 comes back with 12. What does B return?', '3')]
     """
+    if tree.samples:
+        return _about_a_selection(tree, step)
     child = tree.node_at(step)
     if step != tree.left_at(child) or child == 0:
         return []
@@ -73,6 +76,22 @@ def has_window(tree: SearchTree) -> bool:
     """A root often has no α and β of its own, so its first child is asked too."""
     firsts = tree.outline[:2]
     return any(None not in tree.window(node, tree.entered_at(node)) for node in firsts)
+
+
+def _about_a_selection(tree: SearchTree, step: int) -> list[Question]:
+    """Nothing is asked where luck decides, or where UCB does not name one child."""
+    if step + 1 == tree.steps or tree.phase(step + 1) != "select":
+        return []
+    node, chosen = tree.node_at(step), tree.node_at(step + 1)
+    choice = tree.selection(node, step)
+    ranked = sorted((round(terms.ucb, 3) for terms in choice.terms), reverse=True)
+    if tree.role(node) == "chance" or len(ranked) < 2 or ranked[0] == ranked[1]:
+        return []
+    choices = [tree.move_name(terms.node) for terms in leading(choice, MOST_CHOICES, chosen)]
+    who, where = tree.view(chosen), place_text(tree, node)
+    text = f"Iteration {tree.iteration_at(step):,}: which child does UCB select for {who} {where}?"
+    right, reason = tree.move_name(chosen), tree.sentence(step + 1)
+    return [Question("selections", node, step, step + 1, text, choices, right, reason)]
 
 
 def _going_on(tree: SearchTree, child: int, reveal: int) -> list[Question]:

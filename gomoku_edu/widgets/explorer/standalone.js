@@ -14,21 +14,27 @@ async function unpackAnswers() {
 function storedSide({ steps, nodes, places, shared }) {
   const unpack = ([keys, ...values]) => Object.fromEntries(shared[keys].map((key, n) => [key, values[n]]));
   const whole = (numbers) => numbers.map((n) => shared[n]);
+  const restored = ({ picture, estimate, ...rest }) => ({
+    ...rest,
+    picture: picture && { ...picture, under: whole(picture.under), over: whole(picture.over) },
+    estimate: estimate && { ...estimate, lines: whole(estimate.lines) },
+  });
+  const sampled = ({ table, playout, ...rest }) => ({
+    ...rest,
+    table: table && JSON.parse(shared[table]),
+    playout: playout && restored(JSON.parse(shared[playout])),
+  });
   return {
     last: steps.length - 1,
     step(number) {
-      const record = unpack(steps[number]);
-      return { ...record, jumps: unpack(record.jumps) };
+      const { jumps, questions = {}, ...record } = sampled(unpack(steps[number]));
+      const asked = Object.entries(questions).map(([kind, question]) => [kind, sampled(question)]);
+      return { ...record, jumps: unpack(jumps), questions: Object.fromEntries(asked) };
     },
     enteredAt: (place) => unpack(nodes[place]).enteredAt,
     node(id) {
-      const { picture, estimate, children, ...rest } = unpack(nodes[places[id] ?? id]);
-      return {
-        ...rest,
-        children: children.map(unpack),
-        picture: picture && { ...picture, under: whole(picture.under), over: whole(picture.over) },
-        estimate: estimate && { ...estimate, lines: whole(estimate.lines) },
-      };
+      const record = restored(unpack(nodes[places[id] ?? id]));
+      return { ...record, children: record.children.map(unpack) };
     },
   };
 }

@@ -18,7 +18,7 @@ from gomoku_edu.widgets.common.assets import script, styles
 from gomoku_edu.widgets.explorer.data import Json, Side
 
 # Each module comes before those that import it.
-_MODULES = "dom layout arrange screen shell camera tree map window panes tree_pane explorer"
+_MODULES = "dom layout arrange screen shell camera tree map window ucb panes tree_pane explorer"
 SCRIPTS = [f"explorer/page/{name}.js" for name in _MODULES.split()]
 STYLES = ["explorer/explorer.css", "explorer/pictures.css"]
 MOST_NODES = 20_000
@@ -102,18 +102,25 @@ def _answers(side: Side, tick: Callable[[], object]) -> Json:
     for step in range(side.trace.steps):
         record = side.step(step)
         record["jumps"] = packed(record["jumps"])
+        for holder in (record, *record.get("questions", {}).values()):
+            for name in holder.keys() & {"table", "playout"}:  # several steps have the same one
+                holder[name] = number(_json(_with_numbered_parts(holder[name], number)))
         steps.append(packed(record))
         if record["node"] not in nodes:  # now, while its position is at hand
-            node = side.node(record["node"])
-            for name in node.keys() & _PARTS:
-                parts = {key: list(map(number, node[name][key])) for key in _PARTS[name]}
-                node[name] = node[name] | parts
+            node = _with_numbered_parts(side.node(record["node"]), number)
             node["children"] = list(map(packed, node.get("children", ())))
             nodes[record["node"]] = packed(node)
         tick()
     in_order = [nodes[node] for node in side.tree.outline]
     places = {node: place for place, node in enumerate(side.tree.outline) if place != node}
     return {"steps": steps, "nodes": in_order, "places": places, "shared": list(shared)}
+
+
+def _with_numbered_parts(record: Json, number: Callable[[Hashable], int]) -> Json:
+    return record | {
+        name: record[name] | {key: list(map(number, record[name][key])) for key in _PARTS[name]}
+        for name in record.keys() & _PARTS
+    }
 
 
 @contextmanager

@@ -34,7 +34,8 @@ def explore(
     trace: a Trace, or the Report of a check.
     at: where to start: a step's number, a Node, or the moves to one, such as "e6 d4".
     large: larger text and pictures, for a projector.
-    predict: stop before each outcome and ask for it; or only for "cutoffs", or "returns".
+    predict: stop before each outcome and ask for it; or only for "cutoffs", "returns" or, in
+        a Monte Carlo search, "selections".
     hide: panes to leave out, from "tree", "board", "source", "stack", "map" and "window".
 
     >>> from gomoku_edu import Tree, alphabeta, trace
@@ -129,6 +130,19 @@ class Explorer(View):
         self._show(check_step(self.trace._tree, step))
 
     @property
+    def iteration(self) -> int:
+        """In a Monte Carlo search, the one that is shown, from 1. Set it to go to its start."""
+        return self.trace._tree.iteration_at(self.step)
+
+    @iteration.setter
+    def iteration(self, number: int) -> None:
+        starts = self.trace._tree.iteration_starts
+        if type(number) is not int or not 1 <= number <= len(starts):
+            known = f"iterations 1 to {len(starts):,}" if starts else "none: only mcts has them"
+            raise ValueError(f"There is no iteration {number!r:.40}. This search has {known}.")
+        self._show(starts[number - 1])
+
+    @property
     def node(self) -> Node:
         return Node(self.trace._tree, self.trace._tree.node_at(self.step))
 
@@ -159,11 +173,14 @@ class Explorer(View):
             self._jump("into")
 
     def step_over(self) -> None:
-        """Take the next step. If it is a call, go on until that returns."""
+        """Take the next step. If it is a call, go on until that returns.
+
+        In a Monte Carlo search, take the next phase.
+        """
         self._jump("over")
 
     def step_out(self) -> None:
-        """Go on until the current call returns."""
+        """Go on until the current call returns, or to the end of an iteration."""
         self._jump("out")
 
     def step_back(self) -> None:
@@ -336,7 +353,8 @@ def _step_for(trace: Trace, place: Any) -> int:
 def _checked_predict(predict: Any) -> Any:
     if not isinstance(predict, bool) and predict not in questions.KINDS:
         raise ValueError(
-            f'predict must be True, False, "cutoffs" or "returns", not {predict!r:.60}.'
+            'predict must be True, False, "cutoffs", "returns" or "selections", '
+            f"not {predict!r:.60}."
         )
     return predict
 

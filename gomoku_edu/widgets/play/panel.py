@@ -12,6 +12,7 @@ from gomoku_edu.drawing.positions import draw_position
 from gomoku_edu.files import FilePath
 from gomoku_edu.players.expert import ExpertAI
 from gomoku_edu.players.minmax import MinMaxAI
+from gomoku_edu.players.monte_carlo import MonteCarloAI
 from gomoku_edu.records.reading import read_games
 from gomoku_edu.rules.board import Board
 from gomoku_edu.rules.game import Game
@@ -38,6 +39,7 @@ from gomoku_edu.widgets.play.saving import (
     save_game,
 )
 from gomoku_edu.widgets.play.turn_taking import TurnTaking
+from gomoku_edu.widgets.play.visits import Visits
 from gomoku_edu.widgets.play.why import WhyPane, answer, move_button, verdict
 
 
@@ -91,7 +93,7 @@ class Play(TurnTaking):
         """The tree of the search that is being explained. It is recorded when first asked for."""
         with self._lock:
             reasons = self._why.reasons
-            if self._explorer is None and reasons and isinstance(reasons.searcher, MinMaxAI):
+            if self._explorer is None and reasons and reasons.has_tree:
                 self._show_tree(explore(reasons.tree(), at=-1, large=self._large), reasons)
             return self._explorer
 
@@ -110,9 +112,14 @@ class Play(TurnTaking):
         """Open the tree of the search that is being explained, where it first tries this move."""
         with self._lock:
             reasons = self._why.reasons
-            if reasons is None or not isinstance(reasons.searcher, MinMaxAI):
-                raise ValueError("Only a MinMaxAI's move has a tree. Call why() and wait() first.")
+            if reasons is None or not reasons.has_tree:
+                raise ValueError(
+                    "Only a MinMaxAI's or a MonteCarloAI's move has a tree. "
+                    "Call why() and wait() first."
+                )
             move = read_move(reasons.position, move)
+            if isinstance(reasons, Visits) and reasons.find(move) is None:
+                raise ValueError(reasons.answer(move))
 
             def record() -> tuple[Trace, list[Any]]:
                 tried = reasons.tree().root.children if move in reasons.candidates else []
@@ -123,7 +130,7 @@ class Play(TurnTaking):
             def done(recorded: tuple[Trace, list[Any]]) -> None:
                 tree, path = recorded
                 explorer, name = explore(tree, large=self._large), move_name(reasons.position, move)
-                explorer.go_into(path)
+                (explorer.go_to if isinstance(reasons, Visits) else explorer.go_into)(path)
                 note = f"The search never tried {name}, so this is a new one, from after it."
                 self._show_tree(explorer, reasons, "" if path else note)
 
@@ -204,6 +211,8 @@ class Play(TurnTaking):
         number = ([n for n in turns if ais[history[n].to_move]] or turns)[-1]
         position, chooser = history[number], self._choosers.get(number)
         searcher = chooser or ais[position.to_move]
+        if isinstance(searcher, MonteCarloAI):
+            return Visits(searcher, position, self._game.moves[number], own=searcher is chooser)
         if not isinstance(searcher, MinMaxAI | ExpertAI):
             searcher = self._players.adviser(position.to_move)
         return Reasons(searcher, position, self._game.moves[number], own=searcher is chooser)
@@ -226,8 +235,8 @@ class Play(TurnTaking):
     def _show_tree(self, explorer: Explorer, reasons: Reasons, note: str = "") -> None:
         self._drop(self._explorer)
         self._explorer = explorer
-        if reasons.tree_depth() != getattr(reasons.searcher, "depth", None):
-            note += f" It stops {plies_text(reasons.tree_depth())} ahead, so its values differ."
+        if (depth := reasons.tree_depth()) and depth != reasons.searcher.depth:
+            note += f" It stops {plies_text(depth)} ahead, so its values differ."
         self._cover(explorer, note)
         self._refresh()
 

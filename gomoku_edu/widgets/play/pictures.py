@@ -28,6 +28,8 @@ MOST_BANDS = 8
 
 def shade_of(reasons: Reasons, outlook: Outlook) -> float:
     """How strongly to shade a move. It goes by rank, as values grow by powers of ten."""
+    if outlook.visits:
+        return round(0.06 + 0.54 * outlook.visits / max(o.visits for o in reasons.outlooks), 3)
     ranks = sorted({rank(each.value) for each in reasons.outlooks})
     place = ranks.index(rank(outlook.value)) / (len(ranks) - 1) if len(ranks) > 1 else 1
     return 0.15 if outlook.value == -inf else round(0.08 + 0.47 * place**2, 3)
@@ -43,10 +45,16 @@ def draw_candidates(sketch: GridSketch, reasons: Reasons, asked: list[Any]) -> N
                 cell, theme.BAD if outlook.value == -inf else theme.GOOD,
                 opacity=shade_of(reasons, outlook), data_candidate=name,
                 data_place=f"{cell.row},{cell.col}",
-                data_worth=worth(outlook.value, position.to_move),
+                data_worth=outlook_text(outlook, position.to_move),
             )  # fmt: skip
-            if label := fitting_label(sketch, outlook.value):
-                weight = "bold" if outlook.move == reasons.played else None
+            weight = "bold" if outlook.move == reasons.played else None
+            if (label := fitting_label(sketch, outlook)) and outlook.visits:
+                (x, y), visits = sketch.centre(cell), brief(outlook.visits)
+                sketch.canvas.text(
+                    x, y - size * 0.55, label, size, font_weight=weight, data_value=name
+                )
+                sketch.canvas.text(x, y + size * 0.6, visits, SMALLEST_LABEL, data_visits=name)
+            elif label:
                 sketch.label(cell, label, size, font_weight=weight, data_value=name)
             elif outlook.value == -inf:  # red and green alone would not tell everyone
                 sketch.label(cell, "−", SMALLEST_LABEL, fill=theme.BAD, font_weight="bold")
@@ -57,9 +65,9 @@ def draw_candidates(sketch: GridSketch, reasons: Reasons, asked: list[Any]) -> N
             sketch.outline(cell, theme.INK, stroke_dasharray="4 4")
 
 
-def fitting_label(sketch: GridSketch, value: float) -> str:
+def fitting_label(sketch: GridSketch, outlook: Outlook) -> str:
     """The value as it is written in a cell, or "" if there is no room."""
-    fitting = (t for t in labels(value) if text_width(t, _label_size(sketch)) <= sketch.cell + 2)
+    fitting = (t for t in labels(outlook) if text_width(t, _label_size(sketch)) <= sketch.cell + 2)
     return next(fitting, "") if sketch.cell >= 28 else ""
 
 
@@ -67,8 +75,17 @@ def _label_size(sketch: GridSketch) -> float:
     return max(SMALLEST_LABEL, min(sketch.cell * 0.28, 16))
 
 
-def labels(value: float) -> list[str]:
-    """Ways to write a value, the longest first."""
+def outlook_text(outlook: Outlook, me: Player) -> str:
+    if outlook.visits:
+        return f"{outlook.value:.0%} for {me} in {outlook.visits:,} games"
+    return worth(outlook.value, me)
+
+
+def labels(outlook: Outlook) -> list[str]:
+    """Ways to write its value, the longest first."""
+    value = outlook.value
+    if outlook.visits:
+        return [f"{value:.0%}"]
     if isinstance(value, Ending):
         word = "win" if value > 0 else "loss"
         return [f"{word} {value.plies}", word]
@@ -88,7 +105,7 @@ def draw_line(reasons: Reasons, outlook: Outlook, beside: list[Outlook], room: i
     sketch.marks()
     for number, cell in enumerate(cells_along(steps, outlook.line), start=1):
         if cell:
-            _numbered_stone(sketch, cell, steps[number - 1].to_move, number)
+            sketch.numbered_stone(cell, steps[number - 1].to_move, number)
     return sketch.canvas
 
 
@@ -165,12 +182,3 @@ def _with_lines(board: Board, window: Window, searcher: Any, room: int) -> GridS
     for line, player in _bands(board, searcher):
         sketch.line(line, theme.COLOUR[player], opacity=0.22, class_="ge-band")
     return sketch
-
-
-def _numbered_stone(sketch: GridSketch, cell: Location, player: Player, number: int) -> None:
-    """X's stones are square and O's are round, so that colour is not the only sign."""
-    corner = sketch.cell * (0.12 if player is Player.X else 0.5)
-    inset = max(sketch.cell * 0.08, 0.5)
-    sketch.shade(cell, theme.COLOUR[player], inset=inset, rx=corner, class_="ge-numbered")
-    size = max(SMALLEST_LABEL, sketch.cell * 0.5)
-    sketch.label(cell, str(number), size, fill=theme.PAPER, font_weight="bold")

@@ -6,6 +6,7 @@ from typing import Any
 from gomoku_edu.players.controller import Controller, DumbAI, RandomAI
 from gomoku_edu.players.expert import ExpertAI
 from gomoku_edu.players.minmax import MinMaxAI
+from gomoku_edu.players.monte_carlo import MonteCarloAI
 from gomoku_edu.players.smart import SmartAI
 from gomoku_edu.rules.board import Board
 from gomoku_edu.rules.game import Game
@@ -70,7 +71,7 @@ class Players:
         return all(ai is not None for ai in self.ais.values())
 
     def _usual_menu(self) -> dict[str, Maker]:
-        others = (ExpertAI, RandomAI, DumbAI) if self._on_board else (RandomAI, DumbAI)
+        others = [*[ExpertAI] * self._on_board, MonteCarloAI, RandomAI, DumbAI]
         menu: dict[str, Maker] = {HUMAN: lambda side: None, self.usual: self.adviser}
         return menu | {kind.__name__: kind for kind in others}
 
@@ -83,7 +84,7 @@ class Players:
                 "SmartAI and ExpertAI play only on a Board. Leave the AI out, or subclass "
                 "MinMaxAI with this game's own `moves` and `estimate`."
             )
-        if who in (SmartAI, ExpertAI, RandomAI, DumbAI):
+        if who in (SmartAI, ExpertAI, MonteCarloAI, RandomAI, DumbAI):
             return str(who.__name__)
         ai = _controller(side, who)
         name = type(ai).__name__ + (" (yours)" if type(ai).__name__.lower() in usual else "")

@@ -4,7 +4,6 @@ from copy import copy
 from math import inf
 from typing import Any, NamedTuple
 
-from gomoku_edu.players.expert import ExpertAI
 from gomoku_edu.players.minmax import MinMaxAI
 from gomoku_edu.players.smart import SmartAI
 from gomoku_edu.rules.position import legal_move
@@ -20,6 +19,7 @@ class Outlook(NamedTuple):
 
     value: float
     line: tuple[Any, ...]
+    visits: int = 0  # in a Monte Carlo search, whose value is a win rate
 
     @property
     def move(self) -> Any:
@@ -39,13 +39,15 @@ class Reasons:
     (8, -52)
     """
 
-    def __init__(
-        self, searcher: MinMaxAI | ExpertAI, position: Any, played: Any, own: bool
-    ) -> None:
+    def __init__(self, searcher: Any, position: Any, played: Any, own: bool) -> None:
         self.searcher, self.position, self.played, self.own = searcher, position, played, own
         self.candidates: list[Any] = []
         self.outlooks: list[Outlook] = []  # a list, since a game's moves may not be hashable
         self._tree: Trace | None = None
+
+    @property
+    def has_tree(self) -> bool:
+        return isinstance(self.searcher, MinMaxAI)
 
     def value_candidates(self) -> None:
         """A search of its own for each move: alpha-beta at the root would give only bounds."""
@@ -81,8 +83,8 @@ class Reasons:
         searcher.depth = max(searcher.depth - 1, 1)
         return trace(searcher.search, self.position.play(move))
 
-    def tree_depth(self) -> int:
-        return int(self._textbook().depth)
+    def tree_depth(self) -> int | None:
+        return getattr(self._textbook(), "depth", None)
 
     def _outlook(self, move: Any) -> Outlook:
         searcher, after = self.searcher, self.position.play(move)

@@ -11,6 +11,7 @@ import ipywidgets
 
 from gomoku_edu.players.controller import Controller
 from gomoku_edu.players.minmax import MinMaxAI
+from gomoku_edu.players.monte_carlo import MonteCarloAI
 from gomoku_edu.rules.chance import roll
 from gomoku_edu.rules.errors import IllegalMoveError
 from gomoku_edu.rules.game import Game, GameListener
@@ -182,7 +183,9 @@ class TurnTaking(Stage):
 
         def submit(move: Any) -> None:
             if ai:
-                self._choosers[len(game.moves)] = copy(ai) if isinstance(ai, MinMaxAI) else ai
+                self._choosers[len(game.moves)] = (
+                    copy(ai) if isinstance(ai, MinMaxAI | MonteCarloAI) else ai
+                )
             game.submit_move(game.board.to_move, move)
 
         now = game.copy()

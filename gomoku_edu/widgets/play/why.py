@@ -18,10 +18,12 @@ from gomoku_edu.widgets.play.pictures import (
     draw_line,
     fitting_label,
     labels,
+    outlook_text,
     shade_of,
 )
 from gomoku_edu.widgets.play.reasons import Outlook, Reasons
-from gomoku_edu.widgets.play.sentences import called, positions_along, sentence, worth
+from gomoku_edu.widgets.play.sentences import called, positions_along, sentence
+from gomoku_edu.widgets.play.visits import Visits
 
 MOST_LISTED = 8
 
@@ -77,12 +79,15 @@ class WhyPane:
             )
             tree.description = tree.tooltip = f"Tree at {called(reasons.position, move)}"
             valued = reasons.find(move) is not None
-            show(tree, valued and isinstance(reasons.searcher, MinMaxAI))
-        show(self._search, any(reasons.find(move) is None for move in self.asked))
+            show(tree, valued and reasons.has_tree)
+        unvalued = any(reasons.find(move) is None for move in self.asked)
+        show(self._search, unvalued and not isinstance(reasons, Visits))
 
 
 def verdict(reasons: Reasons) -> str:
     """Who searched, how far, and how the move that was played stands among the candidates."""
+    if isinstance(reasons, Visits):
+        return reasons.verdict()
     searcher, position = reasons.searcher, reasons.position
     name = type(searcher).__name__
     if not isinstance(searcher, MinMaxAI):
@@ -107,6 +112,8 @@ def verdict(reasons: Reasons) -> str:
 
 def answer(reasons: Reasons, move: Any) -> str:
     """What follows this move, or why that is not known."""
+    if isinstance(reasons, Visits):
+        return reasons.answer(move)
     outlook, name = reasons.find(move), called(reasons.position, move)
     if outlook:
         return sentence(reasons.position, outlook)
@@ -121,22 +128,31 @@ def move_button(reasons: Reasons, move: Any, asked: list[Any]) -> dict[str, Any]
     mark = "played" if move == reasons.played else "asked" if move in asked else ""
     if outlook := reasons.find(move):
         shade = 0 if outlook.value == -inf else shade_of(reasons, outlook)
-        return {"mark": mark, "note": labels(outlook.value)[0], "shade": shade}
+        return {"mark": mark, "note": _note(outlook), "shade": shade}
     return {"mark": mark}
 
 
+def _note(outlook: Outlook) -> str:
+    return labels(outlook)[0] + f" of {outlook.visits:,}" * bool(outlook.visits)
+
+
 def _legend(reasons: Reasons) -> str:
+    if isinstance(reasons, Visits):
+        mover = player_html(reasons.position.to_move)
+        return f"Greener was tried more. Each has {mover}'s win rate, and its number of games."
     red = "; red loses" * any(outlook.value == -inf for outlook in reasons.outlooks)
     return f"Greener is better for {player_html(reasons.position.to_move)}{red}."
 
 
 def _unwritten(reasons: Reasons, board: Any) -> str:
     """The best values, if the board's cells are too small to hold theirs."""
-    ranked = sorted(reasons.outlooks, key=lambda outlook: rank(outlook.value), reverse=True)
-    if board is None or all(fitting_label(board, each.value) for each in ranked[:MOST_LISTED]):
+    ranked = sorted(
+        reasons.outlooks, key=lambda each: (each.visits, rank(each.value)), reverse=True
+    )
+    if board is None or all(fitting_label(board, each) for each in ranked[:MOST_LISTED]):
         return ""
     values = [
-        f"{escape(move_name(reasons.position, each.move))}&nbsp;<b>{labels(each.value)[0]}</b>"
+        f"{escape(move_name(reasons.position, each.move))}&nbsp;<b>{_note(each)}</b>"
         for each in ranked[:MOST_LISTED]
     ]
     return f" Best first: {', '.join(values)}{', …' if len(ranked) > MOST_LISTED else '.'}"
@@ -147,7 +163,7 @@ def _card(reasons: Reasons, move: Any, both: list[Any], room: int) -> str:
     said = f"<p>{escape(answer(reasons, move))}</p>"
     if outlook is None:
         return f"<b>{name}</b>{said}"
-    heading = f"<b>{name}: {worth(outlook.value, reasons.position.to_move)}</b>"
+    heading = f"<b>{name}: {outlook_text(outlook, reasons.position.to_move)}</b>"
     notes = filter(None, [_standing(reasons, outlook), _ending(reasons, outlook)])
     small = "".join(f'<div class="ge-sum">{note}</div>' for note in notes)
     beside = [found for found in map(reasons.find, both) if found]

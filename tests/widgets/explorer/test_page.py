@@ -6,7 +6,6 @@ import pytest
 from explorer_page import at_step, control, opened, pane, shown_panes
 from games import FIGURE, HEURISTIC, NASTY, NastyNim
 from playwright.sync_api import expect
-from revisits import revisiting_trace
 
 from gomoku_edu import (
     Board,
@@ -262,17 +261,6 @@ def test_a_lecturers_tree_has_its_names_shapes_and_probabilities(page, tmp_path)
         assert (base - tip) / (2 * half) == pytest.approx(
             direction * shapes.HEIGHT / shapes.WIDTH, abs=0.02
         )
-
-
-def test_a_search_that_is_not_depth_first(page, tmp_path):
-    view = opened(page, explore(revisiting_trace(), at=6), tmp_path)
-    expect(view.locator('[data-node="1"] .ge-value')).to_have_text("2 visits")
-    expect(view.locator('[data-node="2"] .ge-value')).to_have_text("1 visit")
-    expect(view.locator(".ge-map-veil")).to_have_count(0)
-    view.get_by_role("button", name="c1: 1 node").click()
-    at_step(view, 9)
-    expect(view.locator('[data-node="2"] .ge-value')).to_have_text("2 visits")
-    expect(view.locator("[data-frame]")).to_have_count(3)
 
 
 def test_labels_stay_text(page, tmp_path):

@@ -32,6 +32,11 @@ class Selection:
     def watched_under(self, search: Function | None) -> Chosen:
         return self._watched.setdefault(search, {})
 
+    @property
+    def called(self) -> list[Function]:
+        """The user's functions that have run."""
+        return list(self._functions.values())
+
     def is_search(self, code: CodeType) -> bool:
         return code in self._functions and self._functions[code].recursive
 

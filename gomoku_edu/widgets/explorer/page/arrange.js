@@ -3,7 +3,7 @@
 
 /**
  * @typedef {{least: number, wanted: number, greed?: number}} Length `greed`: how much more would help
- * @typedef {{width: Length, height: (width: number) => Length, weight: number, shape?: number}} Need `shape`: a picture's width over its height
+ * @typedef {{width: Length, height: (width: number) => Length, weight: number, shape?: number, vital?: boolean}} Need `shape`: a picture's width over its height
  * @typedef {{left: number, top: number, width: number, height: number}} Place
  * @typedef {string | {across: boolean, parts: Plan[], share?: number}} Plan
  */
@@ -28,6 +28,12 @@ const PLANS = [
   above(above("tree", beside("board", GAUGES)), beside("source", "stack")),
   above(above("tree", beside("board", "stack")), above("source", GAUGES)),
 ];
+// For a Monte Carlo search, which has no stack, and a table in place of the window
+const SAMPLING_PLANS = [
+  above("tree", beside(beside("board", "window"), above("source", "map"))),
+  beside(above("tree", beside("source", "map")), above("board", "window")),
+  above(beside("tree", "board"), beside("window", above("source", "map"))),
+];
 
 /**
  * A place for each pane. On a screen that is much too small, the lesser panes get none.
@@ -36,9 +42,10 @@ const PLANS = [
  */
 export function arrange(needs, width, height, kept) {
   const room = { left: 0, top: 0, width, height };
-  const plans = PLANS.map((plan) => only(plan, needs)).filter(Boolean);
+  const plans = (needs.window?.vital && !needs.stack ? SAMPLING_PLANS : PLANS).map((plan) => only(plan, needs)).filter(Boolean);
   const [best = {}] = plans.map((plan) => settle(plan, room, needs)).sort((a, b) => cost(a, needs) - cost(b, needs));
-  const spare = FIRST_TO_GO.find((name) => name in needs && !kept.has(name));
+  const spares = FIRST_TO_GO.filter((name) => name in needs && !kept.has(name));
+  const spare = spares.find((name) => !needs[name].vital) ?? spares[0];
   const cramped = Object.entries(best).some(([name, { width, height }]) =>
     width < 0.8 * needs[name].width.least || height < 0.8 * needs[name].height(width).least);
   if (!cramped || !spare || Object.keys(needs).length === 1) return best;

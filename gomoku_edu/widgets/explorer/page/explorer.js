@@ -1,13 +1,20 @@
 // The explorer's page: its controls, and its conversation with Python.
 // Python says what each step means; this side only chooses what is in view, and draws it.
 
-import { commas, counted, html } from "./dom.js";
+import { clamp, commas, counted, html } from "./dom.js";
 import { SearchMap } from "./map.js";
 import { questionAt, showBoard, showSource, showStack, showWords } from "./panes.js";
 import { Screen } from "./screen.js";
 import { SHELL, listenToKeys } from "./shell.js";
 import { TreePane } from "./tree_pane.js";
+import { showUcb } from "./ucb.js";
 import { showWindow } from "./window.js";
+
+// What two controls say and do in a depth-first search, and in a Monte Carlo one
+const STRIDES = {
+  over: [["Over ↓", "Step over a call (↓)"], ["Phase ↓", "Take the next phase (↓)"]],
+  out: [["Out ↑", "Step out of this call (↑)"], ["Iteration ↑", "Go to the end of an iteration (↑)"]],
+};
 
 class ExplorerPage {
   /** @param {any} model @param {HTMLElement} el */
@@ -57,6 +64,10 @@ class ExplorerPage {
     });
     listenToKeys(this);
     this.pane("timeline").addEventListener("input", ({ target }) => this.scrub(Number(target.value)));
+    this.pane("iteration").addEventListener("change", ({ target }) => {
+      const { starts } = this.side.samples;
+      this.go(starts[clamp(Math.round(Number(target.value)), 1, starts.length) - 1]);
+    });
     this.pane("speed").addEventListener("change", ({ target }) => this.set({ speed: Number(target.value) }));
   }
 
@@ -207,7 +218,7 @@ class ExplorerPage {
     if (this.wanted === frame.step) this.wanted = undefined;
     if (this.wanted !== undefined) this.go(this.wanted);
     this.showMessage(this.side.message, this.side.failed);
-    this.showAll(false, frame.returning && before && before.step < frame.step);
+    this.showAll(false, (frame.returning || frame.gains) && before && before.step < frame.step);
     this.keepPlaying();
   }
 
@@ -242,6 +253,7 @@ class ExplorerPage {
     if (places.stack) showStack(this.pane("stack"), calls, frame);
     if (places.map) this.map.mark(frame, calls.map((call) => call.summary), !!this.model.get("predict"));
     if (!places.window) return;
+    if (side.samples) return showUcb(this.pane("window"), unit, (question ?? frame).table, !!question, !!frame.gains);
     const about = question ?? frame.answer;
     const call = calls.find(({ summary }) => summary.id === about?.node) ?? here;
     const { name, move } = call.summary;
@@ -272,15 +284,21 @@ class ExplorerPage {
     const predicting = !!this.model.get("predict");
     if (this.wanted === undefined) Object.assign(this.pane("timeline"), { max: side.steps - 1, value: frame.step });
     const last = commas(side.steps - 1);
-    this.pane("count").textContent = `step ${commas(frame.step)} of ${last}`;
-    this.pane("count").style.minWidth = `${2 * last.length + 7}ch`;
+    this.pane("count").textContent = side.samples ? frame.phase : `step ${commas(frame.step)} of ${last}`;
+    this.pane("count").style.minWidth = `${side.samples ? 8 : 2 * last.length + 7}ch`;
+    this.pane("iteration").hidden = !side.samples?.starts.length;
+    if (side.samples) Object.assign(this.pane("iteration").lastChild, { max: side.samples.starts.length, value: frame.iteration });
+    for (const [control, ways] of Object.entries(STRIDES)) {
+      const [textContent, title] = ways[side.samples ? 1 : 0];
+      Object.assign(this.button(control), { textContent, title });
+    }
     // Not `disabled`, which would drop the keyboard's focus at the end of the search.
     for (const button of root.querySelectorAll("[data-control]")) {
       const { control } = button.dataset;
       button.setAttribute("aria-disabled", !((control === "question" ? "into" : control) in frame.jumps));
     }
-    this.button("cutoff").hidden = predicting || (side.neutral && !side.map.cutoffs);
-    this.button("best").hidden = predicting || side.neutral;
+    this.button("cutoff").hidden = predicting || ((side.neutral || !!side.samples) && !side.map.cutoffs);
+    this.button("best").hidden = predicting || side.neutral || !!side.samples;
     Object.assign(this.pane("verdict"), { hidden: !side.noFindings, title: side.noFindings });
     this.button("question").hidden = !predicting;
     this.button("predict").setAttribute("aria-pressed", predicting);

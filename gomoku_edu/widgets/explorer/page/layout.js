@@ -12,6 +12,7 @@ import { clamp, textWidth } from "./dom.js";
  * @property {string} [name]
  * @property {string} [call] such as fib(4), in a recursion that has no board
  * @property {string} [label] its final value
+ * @property {{steps: number[], labels: string[], widths: number[], longest: string}} [counts] its wins and visits, and its edge, as they grow
  * @property {string} [given] the number on a leaf of a hand-made Tree
  * @property {"max" | "min" | "chance" | null} [role]
  * @property {string | null} [player]
@@ -62,21 +63,22 @@ export const VALUE_X = 14; // a value starts here, tucked in beside the point of
 export const GUTTER = 68; // the room on the left for the names of the levels
 export const SMALLEST_SCALE = 0.88; // which keeps all text above 11 px
 export const CARD = 42; // the height of a call and its result
+export const TALLY = 34; // and of wins and visits, with whose they are
 export const [TEXT, RESULT_TEXT, VALUE_TEXT] = [13, 14, 15];
 const [GAP, IGNORED, WINDOW] = [5, 68, 50];
 
-/** @param {boolean} comparing */
-export const leastRow = (comparing) => (comparing ? 80 : 66);
+/** @param {boolean} comparing @param {Summary} root */
+export const leastRow = (comparing, root) => (comparing ? 80 : 66) + (root.counts ? 10 : 0);
 
 /** @param {number} levels below the root @param {boolean} comparing @param {Summary} root */
-export const treeHeight = (levels, comparing, root) => levels * leastRow(comparing) + (comparing ? 58 : 46) + (root.call ? 16 : 0);
+export const treeHeight = (levels, comparing, root) => levels * leastRow(comparing, root) + (comparing ? 58 : 46) + (root.call ? 16 : root.counts ? 18 : 0);
 
 /** @param {Summary} summary */
 export const isBoxed = (summary) => summary.leaf || !summary.role;
 
 /** @param {Summary} summary */
-export const boxWidth = ({ label, given, rival, id, call }) =>
-  call ? Math.max(textWidth(call, TEXT), textWidth(`→ ${label}`, RESULT_TEXT)) + 10 : Math.max(27, ...[label, given, id === null ? rival?.label : ""].map((text) => textWidth(text, VALUE_TEXT) + 9));
+export const boxWidth = ({ label, given, rival, id, call, counts }) =>
+  counts ? Math.max(38, textWidth(counts.longest, RESULT_TEXT) + 8) : call ? Math.max(textWidth(call, TEXT), textWidth(`→ ${label}`, RESULT_TEXT)) + 10 : Math.max(27, ...[label, given, id === null ? rival?.label : ""].map((text) => textWidth(text, VALUE_TEXT) + 9));
 
 /** @param {Summary} summary */
 export const edgeText = ({ move, chance }) => [move, chance].filter(Boolean).join(" · ");
@@ -105,7 +107,7 @@ function reach(view, summary) {
   const window = view.roomy && view.side.windowed && !summary.leaf ? WINDOW : 0;
   const left = Math.max(half, nameReach(summary) + window);
   if (isBoxed(summary) || bare) return { left, right: half };
-  const value = textWidth(`≥ ${(summary.label ?? "").replace(/^[≤≥] /, "")}`, VALUE_TEXT);
+  const value = textWidth(summary.counts ? `X ${summary.counts.longest}` : `≥ ${(summary.label ?? "").replace(/^[≤≥] /, "")}`, VALUE_TEXT);
   return { left, right: Math.max(half, VALUE_X + (summary.role === "chance" ? 5 : 0) + value) };
 }
 
@@ -167,7 +169,7 @@ function pageOfBoxes(view, box, count, size) {
   const { children } = box.family;
   const { open, step } = view.frame;
   const find = (ids) => children.findIndex((child) => ids.includes(child.id));
-  const latest = children.findLastIndex((child) => child.enteredAt <= step);
+  const latest = view.side.samples ? -1 : children.findLastIndex((child) => child.enteredAt <= step);
   const kept = children.findLastIndex((child) => view.unfolded(child.id));
   const choices = [find(view.setter), find(open), open.includes(box.summary.id) ? latest : kept, 0];
   const page = view.pages.get(box.summary.id) ?? Math.floor(choices.find((n) => n >= 0) / count);

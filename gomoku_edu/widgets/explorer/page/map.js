@@ -128,7 +128,7 @@ export class SearchMap {
         return svg("rect", { class: "ge-map-path", ...this.area(side, above + 1, place, end) });
       });
       const line = svg("path", { class: "ge-map-mark", d: `M${x} ${top - 2}V${bottom + 1}` });
-      layer.replaceChildren(...(inOrder ? [veil(x), ...outlines, line] : outlines));
+      layer.replaceChildren(...(inOrder ? [veil(x), ...outlines, line] : predicting ? [veil(0)] : outlines));
     });
   }
 }

@@ -11,16 +11,16 @@ const TOKENS = /("[^"]*"|'[^']*'|#.*|\b(?:def|return|if|elif|else|for|in|while|b
  * @param {HTMLElement} pane @param {any} family @param {any} summary @param {any} frame @param {any} side @param {number} unit
  */
 export function showBoard(pane, family, summary, frame, side, unit) {
-  const { picture, text, estimate, children, listedAt, cut } = family;
+  const { picture, text, estimate, children, listedAt, cut, caption } = { ...family, ...frame.playout };
   if (!picture) {
-    pane.replaceChildren(html("pre", {}, text || "This position is not known."));
+    pane.replaceChildren(html("pre", {}, text || "This position is not known."), html("div", { class: "ge-captions" }, caption));
     return void shrinkToFit(pane, unit * 1.3);
   }
   const estimated = estimate && summary.valuedAt <= frame.step;
-  const waiting = listedAt <= frame.step ? children.filter((child) => child.at && !(child.enteredAt <= frame.step)) : [];
+  const waiting = listedAt <= frame.step && !side.samples ? children.filter((child) => child.at && !(child.enteredAt <= frame.step)) : [];
   const gone = cut?.step <= frame.step;
   const left = waiting.length && `${gone ? "○" : "●"} ${waiting.length} ${gone ? side.skipped : "still to try"}`;
-  const captions = estimated ? estimate.captions : [left].filter(Boolean);
+  const captions = estimated ? estimate.captions : [left, caption].filter(Boolean);
   const size = clamp(pane.clientWidth / 22, SMALLEST_TEXT, unit * 0.9);
   pane.style.fontSize = `${size}px`;
   const { rows, cols, captions: lines = 0 } = side.board ?? {};
@@ -105,7 +105,7 @@ function reveal(pane, line) {
 
 /** The question that this step has, if predict mode wants it. @param {any} frame @param {boolean | string} predict */
 export const questionAt = ({ questions = {} }, predict) =>
-  predict === true ? questions.cutoffs ?? questions.returns : questions[predict];
+  predict === true ? questions.cutoffs ?? questions.returns ?? questions.selections : questions[predict];
 
 /**
  * The sentence about a step. In predict mode it is a question first, and then the answer.

@@ -55,13 +55,22 @@ function stackNeed(sides, unit) {
   };
 }
 
-/** @param {any} board its size in cells, or in letters @param {number} zoom @returns {import("./arrange.js").Need | undefined} */
-function boardNeed(board, zoom) {
+/** The UCB table takes the window's pane. @param {any[]} sides @param {number} unit @returns {import("./arrange.js").Need | undefined} */
+function ucbNeed(sides, unit) {
+  const { rows } = sides.find((side) => side.samples)?.samples ?? {};
+  if (rows === undefined) return;
+  const tall = (size) => (rows + 2.4) * size * 1.3 + 10;
+  return { weight: 2, vital: true, width: { least: 320, wanted: 29 * unit }, height: () => ({ least: tall(SMALLEST_TEXT), wanted: tall(unit) }) };
+}
+
+/** @param {any} board its size in cells, or in letters @param {number} zoom @param {boolean} numbered its stones will carry numbers
+ * @returns {import("./arrange.js").Need | undefined} */
+function boardNeed(board, zoom, numbered) {
   if (!board) return;
   const { rows, cols, captions, lines, letters } = board;
   const typed = (count, each) => ({ least: count * each * SMALLEST_TEXT + 18, wanted: Math.max(count * each * 16, 50) * zoom + 24 });
   if (letters) return { weight: 1, width: typed(clamp(letters, 14, 48), LETTER), height: () => typed(clamp(lines, 2, 16), LINE_HEIGHT) };
-  const drawn = (cells, more) => ({ least: Math.max(110, cells * 12.5 + more), wanted: clamp(cells * 24, 150, 280) * zoom + more, greed: 0.4 });
+  const drawn = (cells, more) => ({ least: Math.max(110, cells * (numbered ? 19 : 12.5) + more), wanted: clamp(cells * (numbered ? 28 : 24), 150, numbered ? 340 : 280) * zoom + more, greed: 0.4 });
   return { weight: 1.6, shape: (cols + 1) / (rows + 1), width: drawn(cols, 24), height: () => drawn(rows, 24 + captions * 8) };
 }
 
@@ -77,11 +86,11 @@ function needsOf(sides, unit, [tight, roomy], widest) {
       { least: tight ? Math.min(tight * SMALLEST_SCALE + 6, widest) : 380, wanted: (roomy ?? 620) * zoom, greed: 0.6 },
       { least: tall(Math.min(levels, 4)) * SMALLEST_SCALE, wanted: tall(clamp(levels, 2, 5)) * zoom * 1.08, greed: 0.4 },
     ),
-    board: boardNeed(sides.find((side) => side.board)?.board, zoom),
+    board: boardNeed(sides.find((side) => side.board)?.board, zoom, sides.some((side) => side.samples)),
     source: sourceNeed(sides, unit),
-    stack: stackNeed(sides, unit),
+    stack: !sides.every((side) => side.samples) && stackNeed(sides, unit),
     map: levels > 0 && !sides.every((side) => side.whole && side.root.call) && fixed(0.6, { least: 180, wanted: 440 * zoom, greed: 0.6 }, { least: 50 * sides.length, wanted: 70 * zoom * sides.length, greed: 0.3 }),
-    window: sides.some((side) => side.windowed) && fixed(0.8, { least: 180, wanted: 260 * zoom }, { least: 62, wanted: 70 * zoom }),
+    window: ucbNeed(sides, unit) ?? (sides.some((side) => side.windowed) && fixed(0.8, { least: 180, wanted: 260 * zoom }, { least: 62, wanted: 70 * zoom })),
   };
   return Object.fromEntries(Object.entries(needs).filter(([, need]) => need));
 }
@@ -91,7 +100,8 @@ export class Screen {
   constructor(page, redraw) {
     Object.assign(this, { page, redraw, root: page.root, kept: new Set(), places: {}, unit: 14 });
     this.panes = this.root.querySelector(".ge-panes");
-    for (const [name, title] of Object.entries(PANES)) {
+    for (const [name, title] of Object.keys(PANES).map((name) => [name, this.title(name)])) {
+      page.pane(name).setAttribute("aria-label", title);
       const tools = html("span", { class: "ge-tools" }, this.enlarger(name, -1),
         html("button", { title: `Hide: ${title}`, tabindex: -1, "aria-hidden": true, click: () => this.toggle(name) }, "×"));
       page.pane(name).parentElement.append(tools);
@@ -101,6 +111,11 @@ export class Screen {
     this.watcher.observe(this.panes);
     addEventListener("resize", () => this.fit(), page.untilClosed);
     this.root.addEventListener("fullscreenchange", () => this.setFull(document.fullscreenElement === this.root));
+  }
+
+  /** @param {string} name */
+  title(name) {
+    return name === "window" && this.page.header.sides.some((side) => side.samples) ? "UCB" : PANES[name];
   }
 
   /** Size everything for the room that there is now. @param {boolean} [always] even if that has not changed */
@@ -145,7 +160,7 @@ export class Screen {
     if (menu.dataset.names !== names.join()) {
       menu.dataset.names = names.join();
       menu.replaceChildren(...names.flatMap((name) => [
-        html("label", {}, html("input", { type: "checkbox", "data-show": name, click: () => this.toggle(name) }), PANES[name]),
+        html("label", {}, html("input", { type: "checkbox", "data-show": name, click: () => this.toggle(name) }), this.title(name)),
         html("kbd", {}, String(Object.keys(PANES).indexOf(name) + 1)),
         this.enlarger(name, 0),
       ]));
@@ -153,7 +168,7 @@ export class Screen {
     for (const box of menu.querySelectorAll("input")) box.checked = box.dataset.show in this.places;
     for (const button of this.root.querySelectorAll("[data-enlarge]")) {
       button.textContent = button.dataset.enlarge === this.enlarged ? "Restore" : "Enlarge";
-      button.setAttribute("aria-label", `${button.textContent}: ${PANES[button.dataset.enlarge]}`);
+      button.setAttribute("aria-label", `${button.textContent}: ${this.title(button.dataset.enlarge)}`);
     }
   }
 

@@ -37,6 +37,7 @@ export const SHELL = `
     <button data-control="question" title="Next question (N)" hidden>Next question</button>
     <button data-action="play" title="Play or pause (Space)">Play</button>
     <select data-pane="speed" aria-label="Speed"></select>
+    <label data-pane="iteration" hidden>Iteration <input type="number" min="1" title="Type a number to go there"></label>
     <input data-pane="timeline" type="range" min="0" aria-label="Timeline" title="Timeline (Home, End)">
     <span data-pane="count"></span>
   </div>
@@ -66,6 +67,7 @@ export function listenToKeys(page) {
   root.addEventListener("keydown", (event) => {
     const { key, target, shiftKey } = event;
     if (event.ctrlKey || event.metaKey || event.altKey || (shiftKey && key === "Enter")) return;
+    if (target.matches("[type=number]")) return event.stopPropagation(); // it takes digits and arrows
     const digit = Object.keys(PANES)[/^Digit/.test(event.code) ? event.code.slice(5) - 1 : -1];
     // A control that was reached with Tab keeps the keys that work it.
     const pressing = key === "Enter" || key === " ";
@@ -82,6 +84,6 @@ export function listenToKeys(page) {
   });
   // After a click, Space must play, and not press the same button again.
   root.addEventListener("pointerdown", () => (page.pointed = true));
-  root.addEventListener("click", ({ target, detail }) => detail && !target.closest("select") && refocus());
+  root.addEventListener("click", ({ target, detail }) => detail && !target.closest("select, [data-pane=iteration]") && refocus());
   root.addEventListener("change", () => page.pointed && refocus());
 }

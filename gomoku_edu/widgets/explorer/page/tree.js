@@ -1,7 +1,7 @@
 // Drawing the boxes as they stand at a step.
 
 import { clamp, classes, commas, svg, svgButton, textWidth } from "./dom.js";
-import { CARD, GUTTER, SHAPE, TEXT, VALUE_TEXT, VALUE_X, boxWidth, edgeText, hasNameInside, isBoxed, leastRow, nameReach, rivalNote, treeHeight } from "./layout.js";
+import { CARD, GUTTER, SHAPE, TALLY, TEXT, VALUE_TEXT, VALUE_X, boxWidth, edgeText, hasNameInside, isBoxed, leastRow, nameReach, rivalNote, treeHeight } from "./layout.js";
 
 /** @typedef {import("./layout.js").Box} Box */
 
@@ -10,7 +10,18 @@ const HALF = SHAPE.height / 2;
 const ABOVE = HALF + 19; // an edge ends here, above the name of its move
 
 /** How far a node reaches above and below its middle. @param {any} summary */
-const half = (summary) => (summary?.call ? CARD / 2 : HALF);
+const half = (summary) => (summary?.call ? CARD / 2 : summary?.counts && isBoxed(summary) ? TALLY / 2 : HALF);
+
+/** A sampled node's label, and the width of its edge, at a step. @param {any} summary @param {number} step */
+function countAt({ counts: { steps, labels, widths } }, step) {
+  let [low, high] = [0, steps.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (steps[middle] <= step) low = middle + 1;
+    else high = middle;
+  }
+  return { label: labels[low - 1] ?? "0/0", width: widths[low - 1] ?? 1 };
+}
 
 /** The class that colours a node: its player's, or else MAX blue and MIN orange. @param {{role?: string, player?: string}} node */
 export const colourOf = ({ role, player }) =>
@@ -23,7 +34,7 @@ export class TreeDrawing {
     Object.assign(this, { view, act, step: view.frame.step });
     const { comparing, side, height } = view;
     const shared = (height - treeHeight(0, comparing, side.root)) / Math.max(side.levels, 1);
-    this.rowHeight = clamp(shared, leastRow(comparing), view.whole ? 118 : 96);
+    this.rowHeight = clamp(shared, leastRow(comparing, side.root), view.whole ? 118 : 96);
     this.top = (side.root.call ? 31 : 24) + Math.max(0, ((shared - this.rowHeight) * side.levels) / 2);
     // A comparison shows both outcomes from the start, unless the room is to guess them.
     this.foresees = comparing && !view.predicting;
@@ -39,6 +50,7 @@ export class TreeDrawing {
     if (box.page?.hides.length === 0) return false;
     if (!box.parent || this.foresees || (this.view.whole && this.view.side.given)) return true;
     const { listedAt, cut } = box.parent.family;
+    if (this.view.side.samples && listedAt === null) return box.type === "ignored" || this.members(box).some((child) => child.enteredAt <= this.step);
     return (listedAt ?? this.members(box)[0]?.enteredAt ?? cut?.step ?? box.parent.summary.valuedAt ?? Infinity) <= this.step;
   }
 
@@ -71,7 +83,7 @@ export class TreeDrawing {
   /** @param {Box} box @returns {string} one of EDGES */
   edgeKind(box) {
     if (this.cutOf(box)) return "cut";
-    if (!(this.members(box)[0]?.enteredAt <= this.step)) return "waiting";
+    if (!this.members(box).some((child) => child.enteredAt <= this.step)) return "waiting";
     if (this.members(box).some(({ id }) => this.view.calls.has(id))) return "running";
     return this.isBest(box) ? "best" : "plain";
   }
@@ -90,7 +102,9 @@ export class TreeDrawing {
     const [x1, y1, x2] = [parent.x, this.y(parent) + half(parent.summary) + noted, box.x];
     const y2 = this.y(box) - (box.summary && edgeText(box.summary) ? ABOVE : half(box.summary));
     const route = this.view.whole ? `L${x2} ${y2}` : `V${this.bar(parent)}H${x2}V${y2}`;
-    const line = svg("path", { class: `ge-edge ${kind}`, d: `M${x1} ${y1}${route}` });
+    const widths = this.members(box).filter((child) => child.counts).map((child) => countAt(child, this.step).width);
+    const style = widths.length ? `stroke-width: ${Math.max(...widths, kind === "running" ? 2 : 1)}; stroke-linecap: butt` : undefined;
+    const line = svg("path", { class: `ge-edge ${kind}`, d: `M${x1} ${y1}${route}`, style });
     if (kind !== "cut" || parent.type === "unvisited") return [line];
     const [x, y] = this.view.whole ? [x2 + (x1 - x2) * 0.3, y2 + (y1 - y2) * 0.3] : [x2, this.bar(parent) + 5];
     return [line, svg("path", { class: "ge-cut-mark", d: `M${x - 6} ${y}l12 -4m0 4.5l-12 4` })];
@@ -111,7 +125,7 @@ export class TreeDrawing {
     return svg(
       "g", { transform: `translate(${box.x} ${this.y(box)})` },
       this[box.type](box),
-      box.parent && summary && svg("text", { class: classes("ge-move", faint), y: -HALF - 6 }, summary.move, chance),
+      box.parent && summary && svg("text", { class: classes("ge-move", faint), y: summary.counts ? -TALLY / 2 - 4.5 : -HALF - 6 }, summary.move, chance),
       note && svg("text", { class: "ge-rival", y: half(summary) + 13 }, note),
     );
   }
@@ -122,10 +136,11 @@ export class TreeDrawing {
     const { frame, setter, secret } = this.view;
     const entered = summary.enteredAt <= this.step;
     const known = (summary.valuedAt ?? Infinity) <= this.step || (this.foresees && !entered);
-    const label = known ? summary.label : summary.given ?? (entered ? frame.labels?.[summary.id] || this.best(box)?.label || "?" : "");
+    const counted = summary.counts && entered && countAt(summary, this.step).label;
+    const label = counted || (known ? summary.label : summary.given ?? (entered ? this.best(box)?.label || "?" : ""));
     const drawn = entered || known ? summary : this.unseen(summary);
-    const states = [drawn.leaf ? "leaf" : colourOf(drawn), known && summary.reason, !entered && "waiting", !known && "unsettled"];
-    const name = `${summary.call || summary.move || "root"}: ${label || "not tried yet"}${summary.finding === "here" ? ". It breaks a rule" : ""}`;
+    const states = [drawn.leaf && !counted ? "leaf" : colourOf(drawn), known && summary.reason, !entered && "waiting", !known && !counted && "unsettled"];
+    const name = `${summary.call || summary.move || "root"}: ${label || "not tried yet"}${counted ? ` for ${summary.player}` : ""}${summary.finding === "here" ? ". It breaks a rule" : ""}`;
     const halo = (kind) => shape(drawn, boxWidth(drawn), { class: kind });
     return [
       summary.id === (secret ?? frame.node) && halo("ge-here"),
@@ -133,9 +148,9 @@ export class TreeDrawing {
       svgButton(
         { class: classes("ge-node", ...states, summary.id === secret && "secret"), "data-node": summary.id, "data-role": drawn.role ?? "" },
         name, () => this.act.go(known ? summary.valuedAt ?? summary.enteredAt : summary.enteredAt),
-        figure(drawn, label),
+        counted ? tally(drawn, label) : figure(drawn, drawn.counts ? "" : label), drawn.counts && given(drawn),
       ),
-      entered && summary.below > 0 && this.foldButton(box),
+      entered && summary.below > 0 && (!counted || summary.counts.steps[1] <= this.step) && this.foldButton(box),
       entered && summary.finding && findingMark(drawn, summary.finding),
     ];
   }
@@ -234,6 +249,23 @@ export class TreeDrawing {
     });
   }
 
+  /** What each node on the path has just gained. They appear one by one, from the bottom up. @param {Box} leaf @param {boolean} moving */
+  gains(leaf, moving) {
+    const { gains } = this.view.frame;
+    const tokens = [];
+    for (let box = leaf; box; box = box.parent) {
+      const width = textWidth(gains[box.level], TEXT) + 8;
+      const at = (each) => `translate(${each.x + boxWidth(each.summary) / 2 + width / 2 - 8}px, ${this.y(each) + TALLY / 2 + 4}px)`;
+      const token = svg("g", { class: "ge-gain", style: `transform: ${at(box)}` },
+        svg("rect", { x: -width / 2, y: -8, width, height: 16, rx: 8 }), svg("text", { y: 4.5 }, gains[box.level]));
+      const from = box.children.find((child) => this.view.calls.has(child.summary?.id)) ?? box;
+      const timing = { duration: 260, delay: 260 * (leaf.level - box.level), fill: "backwards" };
+      if (moving && !matchMedia("(prefers-reduced-motion)").matches) token.animate([{ transform: at(from), opacity: 0 }, { opacity: 1, offset: 0.1 }], timing);
+      tokens.push(token);
+    }
+    return tokens;
+  }
+
   /** A returned value travels up its edge. @param {Box} box */
   flow(box) {
     const { label } = box.summary;
@@ -251,6 +283,7 @@ export class TreeDrawing {
  * @param {any} summary @param {number} width of a box @param {object} [look] */
 function shape(summary, width, look = { class: "ge-shape" }) {
   if (summary.call) return svg("rect", { ...look, x: -width / 2, y: -CARD / 2, width, height: CARD, rx: 6 });
+  if (summary.counts && isBoxed(summary)) return svg("rect", { ...look, x: -width / 2, y: -TALLY / 2, width, height: TALLY, rx: 6 });
   if (isBoxed(summary)) return svg("rect", { ...look, x: -width / 2, y: -13, width, height: 26, rx: summary.reason === "estimated" ? 13 : 6 });
   if (summary.role === "chance") return svg("circle", { ...look, r: HALF });
   const [side, point] = [SHAPE.width / 2, summary.role === "max" ? -HALF : HALF];
@@ -272,6 +305,15 @@ function figure(summary, label) {
     label && svg("text", { class: classes("ge-value", !boxed && "beside"), ...valuePlace }, label),
   ];
 }
+
+/** A sampled node: its wins over its visits, and whose wins they are. @param {any} summary @param {string} label */
+function tally(summary, label) {
+  if (!isBoxed(summary)) return figure(summary, `${summary.player} ${label}`);
+  return [figure(summary, ""), svg("text", { class: "ge-value result", y: -2 }, label), svg("text", { class: "ge-owner", y: 12 }, `for ${summary.player}`)];
+}
+
+/** A hand-made Tree's number goes under a sampled leaf. @param {any} summary */
+const given = (summary) => summary.given && svg("text", { class: "ge-value", y: TALLY / 2 + 15 }, summary.given);
 
 /** As in drawing/trees/nodes.py: the call on a tinted band, and its result. @param {any} summary @param {string} label */
 function card(summary, label) {

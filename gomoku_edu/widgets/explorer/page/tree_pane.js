@@ -31,9 +31,9 @@ export class TreePane {
     };
   }
 
-  /** Plain calls have no levels to name. */
+  /** Plain calls have no levels to name, and nor has sampling. */
   get gutter() {
-    return this.page.side.root.call ? 0 : GUTTER;
+    return this.page.side.root.call || this.page.side.samples ? 0 : GUTTER;
   }
 
   /** The widths that a small tree takes when all of it is shown: tight, and roomy. A large tree has none. */
@@ -57,7 +57,7 @@ export class TreePane {
     camera.gutter = this.gutter;
     camera.apply();
     const view = this.view({
-      whole, roomy, comparing, predicting: !!page.model.get("predict"), secret: page.question?.node,
+      whole, roomy, comparing, predicting: !!page.model.get("predict"), secret: side.samples ? undefined : page.question?.node,
       calls: new Map((page.calls() ?? []).map((call) => [call.summary.id, call])),
       room: pane.clientWidth / camera.fitting - this.gutter - 8, height: pane.clientHeight / camera.fitting,
     });
@@ -70,13 +70,13 @@ export class TreePane {
     world.classList.toggle("whole", !!whole);
     world.replaceChildren(
       ...drawing.edges(boxes), ...drawing.windows(boxes), ...boxes.map((box) => drawing.box(box)),
-      ...(flow && here?.parent ? [drawing.flow(here)] : []),
+      ...(frame.gains && here ? drawing.gains(here, flow) : flow && here?.parent ? [drawing.flow(here)] : []),
     );
     // The keyboard stays on the button that it was on, if that is still there.
     const [key, value] = Object.entries(focused || {})[0] ?? [];
     if (focused) (world.querySelector(`[data-${key}="${CSS.escape(value)}"]`) ?? page.root).focus({ preventScroll: true });
-    pane.querySelector(".ge-levels").replaceChildren(...drawing.levelNames(boxes));
-    if (follow && here) camera.follow(here.x, drawing.y(here), (here.children.length && drawing.rowHeight) + (comparing ? 32 : 20) + (side.root.call ? 9 : 0));
+    pane.querySelector(".ge-levels").replaceChildren(...(side.samples ? [] : drawing.levelNames(boxes)));
+    if (follow && here) camera.follow(here.x, drawing.y(here), (here.children.length && drawing.rowHeight) + (comparing ? 32 : 20) + (side.root.call || side.samples ? 9 : 0));
   }
 
   actions() {

@@ -28,7 +28,7 @@ export function showWindow(pane, unit, { window, closed, hidden, value, where },
   const y = Math.min(height - size * 1.7, height / 2 + size * 0.9);
   const known = window && !hidden;
   const x = numberLine([...scale, ...(known ? window : []).map(([, n]) => n), ...(value ? [value[1]] : [])], width, size * 1.3);
-  if (!pane.firstChild) pane.append(svg("svg", { role: "img" }, svg("path", { class: "ge-axis" }), svg("rect", { class: "ge-open" }), svg("g", {})));
+  if (!pane.querySelector("svg")) pane.replaceChildren(svg("svg", { role: "img" }, svg("path", { class: "ge-axis" }), svg("rect", { class: "ge-open" }), svg("g", {})));
   const [axis, band, marks] = pane.firstChild.children;
   axis.setAttribute("d", `M${x(-Infinity)} ${y}H${x(Infinity)}`);
   const [from, to] = known ? window.map(([, number]) => x(number)) : [width / 2, width / 2];
