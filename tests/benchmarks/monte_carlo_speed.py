@@ -1,11 +1,12 @@
 """MonteCarloAI beside OpenSpiel's two Monte Carlo searches: speed, agreement and memory.
 
-uv run --group benchmark python tests/benchmarks/monte_carlo_speed.py
+python tests/benchmarks/monte_carlo_speed.py
 """
 
 import time
 import tracemalloc
 from collections import Counter
+from math import inf, log, sqrt
 from statistics import mean, median
 
 import numpy as np
@@ -53,10 +54,21 @@ def spiel_cpp(board, iterations, seed):
     return spiel_result(board, bot.mcts_search(state))
 
 
-def spiel_python(board, iterations, seed):
+def plain_ucb(child, parent_visits, c):
+    """OpenSpiel's own rule gives a finished game no bonus, where the textbook's does."""
+    if not (visits := child.explore_count):
+        return inf
+    return child.total_reward / visits + c * sqrt(log(parent_visits) / visits)
+
+
+def spiel_plain(board, iterations, seed):
+    return spiel_python(board, iterations, seed, child_selection_fn=plain_ucb)
+
+
+def spiel_python(board, iterations, seed, **options):
     (game, state), dice = state_of(board), np.random.RandomState(seed)
     playouts = spiel.RandomRolloutEvaluator(1, dice)
-    bot = spiel.MCTSBot(game, UCT, iterations, playouts, solve=False, random_state=dice)
+    bot = spiel.MCTSBot(game, UCT, iterations, playouts, solve=False, random_state=dice, **options)
     return spiel_result(board, bot.mcts_search(state))
 
 
@@ -87,15 +99,15 @@ def agreement():
     print(f"2,000 iterations, {SEEDS} seeds: the win rate, and how the visits are shared")
     for name, board in POSITIONS.items():
         shares = {}
-        for search in (spiel_cpp, tuned, readable):
+        for search in (spiel_plain, spiel_cpp, tuned, readable):
             runs = [search(board, 2000, seed) for seed in range(1, SEEDS + 1)]
             total = sum((Counter(visits) for visits, _ in runs), Counter())
             shares[search] = {move: total[move] / total.total() for move in board.legal_moves()}
-            apart = sum(abs(shares[search][m] - share) for m, share in shares[spiel_cpp].items())
+            apart = sum(abs(shares[search][m] - share) for m, share in shares[spiel_plain].items())
             print(
                 f"  {name}, {search.__name__}: wins {mean(rate for _, rate in runs):.3f}, "
                 f"most visits {board.move_name(max(total, key=total.get))}, "
-                f"{apart / 2:.1%} of visits placed otherwise than OpenSpiel's",
+                f"{apart / 2:.1%} of visits placed otherwise than spiel_plain's",
                 flush=True,
             )
 

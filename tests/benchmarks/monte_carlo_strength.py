@@ -39,7 +39,7 @@ def score(number, iterations, playout):
 
 
 if __name__ == "__main__":
-    for iterations, playout in [(500, None), (500, careful), (2000, None), (20_000, None)]:
+    for iterations, playout in [(2000, None), (20_000, None), (2000, careful)]:
         start = process_time()
         scores = [score(number, iterations, playout) for number in range(GAMES)]
         print(

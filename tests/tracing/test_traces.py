@@ -123,7 +123,7 @@ def test_a_file_saved_again_by_an_editor_opens(tmp_path, encoding):
 )
 def test_a_file_has_the_newest_version_and_loses_nothing(tree, options):
     text = trace(alphabeta, tree, **options).to_json()
-    assert json.loads(text)["version"] == 2
+    assert json.loads(text)["version"] == 3
     assert Trace.from_json(text).to_json() == text
 
 
@@ -137,7 +137,7 @@ GOOD = trace(alphabeta, BOARD, 2, **HEURISTIC).to_json()
         ("", "not complete JSON"),
         ("[" * 100_000, "not complete JSON"),
         ("[1]", "not a trace"),
-        (GOOD.replace('"version":2', '"version":3'), "newer gomoku_edu"),
+        (GOOD.replace('"version":3', '"version":4'), "newer gomoku_edu"),
         (GOOD.replace('"steps":"em', '"steps":"me'), "out of order"),
         (GOOD.replace('{"cell":[3,3]}', '{"cell":[4,4]}'), "damaged"),
     ],

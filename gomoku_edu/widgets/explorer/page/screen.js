@@ -75,7 +75,9 @@ function boardNeed(board, zoom, numbered) {
 }
 
 /** What each pane that has something to show needs. @param {any[]} sides @param {number} unit @param {number[]} wholeWidths @param {number} widest */
-function needsOf(sides, unit, [tight, roomy], widest) {
+function needsOf(sides, unit, wholeWidths, widest) {
+  // A sampled tree that cannot be shown whole folds to rows, and leaves the width to the others.
+  const [tight, roomy] = sides[0].samples && wholeWidths[0] * SMALLEST_SCALE + 6 > widest ? [] : wholeWidths;
   const zoom = unit / 14;
   const fixed = (weight, width, height) => ({ weight, width, height: () => height });
   const levels = Math.max(...sides.map((side) => side.levels));

@@ -187,7 +187,8 @@ export class TreeDrawing {
 
   /** @param {Box} box */
   page(box) {
-    const { to, hides, later } = box.page;
+    const { to, later } = box.page;
+    const hides = box.page.hides.filter((child) => !child.counts || child.enteredAt <= this.step);
     const look = { class: "ge-node page", "data-page": later ? "later" : "earlier" };
     const text = svg("text", { y: 4.5 }, later ? `+${hides.length} ›` : `‹ +${hides.length}`);
     const name = `Show ${hides.length} ${later ? "later" : "earlier"} ${this.view.side.root.call ? "calls" : "moves"}`;
