@@ -37,6 +37,7 @@ def weights_for(board: Board, weights: Sequence[float] | None = None) -> Weights
             f"There are {len(table)} weights, but a line here holds 0 to {board.win_length} "
             f"marks. Give {needed} weights, one for each number of marks."
         )
+    whole_weights(table[:needed])  # it may refuse them
     return table[:needed]
 
 
@@ -71,7 +72,7 @@ def whole_weights(weights: Weights) -> tuple[WholeWeights, int]:
     exact = [_as_written(weight) for weight in weights]
     needed = max(-int(each.as_tuple().exponent) for each in exact)
     # The last weight is for a won game, which no search estimates.
-    places = max(0, min(needed, DIGITS - 1 - max(map(abs, exact[:-1])).adjusted()))
+    places = max(0, min(needed, 300, DIGITS - 1 - max(map(abs, exact[:-1])).adjusted()))
     if places < min(needed, 3):
         raise ValueError(
             f"These weights are too far apart to add up exactly: {weights!r:.100}. "

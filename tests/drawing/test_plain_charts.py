@@ -42,6 +42,13 @@ def y_scale(svg, number=lambda text: float(text.replace("−", "-"))):
     return lambda y: v0 + (v1 - v0) * (y - y0) / (y1 - y0)
 
 
+def test_error_bars_are_told_and_must_match_the_bars():
+    chart = bar_chart(["a", "b"], [82, -5], "x", "y", errors=[7, 0])
+    assert chart.description.endswith("a: 82 ± 7, b: −5 ± 0")
+    with pytest.raises(ValueError, match="for each bar"):
+        bar_chart(["a", "b"], [82, -5], "x", "y", errors=[7])
+
+
 @given(st.lists(st.integers(-(10**7), 10**7) | st.fractions(-2, 2, max_denominator=9), min_size=1))
 def test_each_bar_is_as_tall_as_its_value(values):
     svg = bar_chart(range(len(values)), values, "x", "y").svg

@@ -19,7 +19,7 @@ class Visits(Reasons):
 
     def __init__(self, ai: MonteCarloAI, position: Any, played: Any, own: bool) -> None:
         self.ai = copy(ai)
-        self.ai.seed = 0 if ai._latest_seed is None else ai._latest_seed
+        self.ai.seed = next(seed for seed in (ai._latest_seed, ai.seed, 0) if seed is not None)
         super().__init__(self.ai, position, played, own)
         self._choice: Any = None
 
@@ -48,12 +48,13 @@ class Visits(Reasons):
         return self._tree
 
     def verdict(self) -> str:
-        name, played = type(self.ai).__name__, called(self.position, self.played)
-        text = f"{name} played out {self.ai.iterations:,} games"
-        if self._choice == self.played:
-            return f"{text}, and chose the move that it tried most: {played}."
-        again = " again" if self.own else ""
-        return f"{text}{again}, and this time it tried {called(self.position, self._choice)} most."
+        name, most = type(self.ai).__name__, called(self.position, self._choice)
+        games = f"played out {self.ai.iterations:,} games"
+        if not self.own:
+            return f"This is only {name}'s opinion. It {games}, and tried {most} most."
+        if self._choice != self.played:
+            return f"{name} {games} again, and this time it tried {most} most."
+        return f"{name} {games}, and chose the move that it tried most: {most}."
 
     def answer(self, move: Any) -> str:
         outlook, name = self.find(move), called(self.position, move)

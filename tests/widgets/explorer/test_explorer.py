@@ -78,7 +78,7 @@ def test_every_step_of_our_searches_highlights_a_fitting_line(options):
     [
         ({"hide": ["code"]}, "no pane 'code'. The panes are: tree, board, source"),
         ({"hide": 3}, "no pane 3"),
-        ({"predict": "yes"}, 'True, False, "cutoffs" or "returns"'),
+        ({"predict": "yes"}, 'True, False, "cutoffs", "returns" or "selections"'),
     ],
 )
 def test_a_wrong_option_says_what_would_be_right(options, said):

@@ -7,7 +7,7 @@ from games import NASTY, NastyNim, Nim, O, X
 from playwright.sync_api import expect
 from sampled_games import EXAMPLES, TRAP
 
-from gomoku_edu import Board, MonteCarloAI, adjacent_moves, explore, mcts, play, trace
+from gomoku_edu import Board, MonteCarloAI, Record, adjacent_moves, explore, mcts, play, trace
 
 
 def test_an_iteration_phase_by_phase(page, tmp_path):
@@ -91,6 +91,12 @@ def test_why_shows_the_search_that_chose_the_move(seed):
     assert "the move that it tried most" in panel.explanation
     assert "a1 was not considered" in panel.explanation
     assert panel.explorer.trace.result.visits == visits
+
+
+def test_a_move_that_it_did_not_make_gets_only_an_opinion():
+    panel = play(Record(Board(), ["e5", "a1"]), o=MonteCarloAI(O, 100))
+    panel.why()
+    assert panel.wait(120) and panel.explanation.startswith("This is only MonteCarloAI's opinion")
 
 
 def test_why_in_a_game_with_no_board():

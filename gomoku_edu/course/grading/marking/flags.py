@@ -20,7 +20,7 @@ PHRASE = 8  # words, or tokens
 NEARLY = 0.8  # of a long solution's phrases: a line more or less does not hide it
 SOLVERS = {
     "adjacent_moves", "line_score", "line_estimate", "minimax", "alphabeta", "expectimax", "trace",
-    "SmartAI", "ExpertAI", "compare", "practice", "Solution", "solve",
+    "SmartAI", "ExpertAI", "compare", "practice", "Solution", "solve", "mcts", "MonteCarloAI",
 }  # fmt: skip
 _MARKER = re.compile(r"^\W*BEGIN SOLUTION\W*$", re.MULTILINE)
 _REGION = re.compile(r"BEGIN SOLUTION[^\n]*\n(.*?)\n[^\n]*END SOLUTION", re.DOTALL)
