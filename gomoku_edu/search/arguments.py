@@ -51,7 +51,7 @@ def check_settings(ai: Any) -> None:
         )
 
 
-def check_sampling(iterations: Any, exploration: Any, seed: object) -> tuple[int, float]:
+def check_sampling(iterations: Any, exploration: Any, seed: Any) -> tuple[int, float, Any]:
     """A Monte Carlo search's settings."""
     if isinstance(iterations, bool) or not isinstance(iterations, Integral) or int(iterations) < 1:
         raise ValueError(
@@ -63,9 +63,9 @@ def check_sampling(iterations: Any, exploration: Any, seed: object) -> tuple[int
             f"exploration must be a finite number, 0 or more, not {exploration!r:.60}. "
             "Try exploration=1.4."
         )
-    if not isinstance(seed, int | str | None):
+    if not isinstance(seed, Integral | str | None):
         raise ValueError(f"seed must be a whole number or some text, not {seed!r:.60}.")
-    return int(iterations), float(exploration)
+    return int(iterations), float(exploration), int(seed) if isinstance(seed, Integral) else seed
 
 
 def checked_policy(playout: Playout) -> Callable[[Position, Random], Any]:

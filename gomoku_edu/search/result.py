@@ -57,16 +57,19 @@ class MonteCarloResult(SearchResult):
     """`move` is the most visited, and `value` is its win rate for `me`, from 0 to 1.
 
     `visits` and `wins` have an entry for each move of the root. The wins are the mover's.
+    If the games ended in scores, they are `scaled` to lie between a loss and a win.
     """
 
     visits: dict[Any, int] = field(default_factory=dict, kw_only=True, hash=False)
     wins: dict[Any, float] = field(default_factory=dict, kw_only=True, hash=False)
+    scaled: bool = field(default=False, kw_only=True)
 
     def _answer(self, called: Callable[[Player], str] = str) -> str:
         move = "No move"
         if self.principal_variation:
             move = f"Most visited move {move_name(self.position, self.move)}"
-        return f"{move}, win rate {self.value:.0%}" + (f" for {called(self.me)}" if self.me else "")
+        value = f"average reward {self.value:.2f}" if self.scaled else f"win rate {self.value:.0%}"
+        return f"{move}, {value}" + (f" for {called(self.me)}" if self.me else "")
 
     def __str__(self) -> str:
         count = sum(self.visits.values())

@@ -45,6 +45,11 @@ def score_for_x(end: Position) -> float:
     return x if x == -o else 0 if x == o else (x - o) / 2
 
 
+def is_scaled(score: float, reward: float, shrink: float) -> bool:
+    """Is this reward anything other than a plain win, draw or loss?"""
+    return shrink != 1 or reward != (1 if score > 0 else 0 if score < 0 else 0.5)
+
+
 def rescaled(wins: float, visits: int, shrink: float) -> float:
     """What these wins come to on a larger scale, on which each is nearer to a draw."""
     return visits / 2 + (wins - visits / 2) * shrink

@@ -11,7 +11,7 @@ from gomoku_edu.search import arguments
 from gomoku_edu.search.arguments import Moves, Playout
 from gomoku_edu.search.hooks import Iteration, SearchHooks, SearchInfo
 from gomoku_edu.search.result import MonteCarloResult, by_move
-from gomoku_edu.search.rewards import RewardScale, rescaled, score_for_x
+from gomoku_edu.search.rewards import RewardScale, is_scaled, rescaled, score_for_x
 
 LONGEST_PLAYOUT = 100_000  # moves
 
@@ -26,10 +26,12 @@ class Sampling:
     ) -> None:  # fmt: skip
         check_position(root)
         arguments.check_callbacks(hooks, moves=moves, playout=playout)
-        self.iterations, self.exploration = arguments.check_sampling(iterations, exploration, seed)
+        self.iterations, self.exploration, seed = arguments.check_sampling(
+            iterations, exploration, seed
+        )
         self.root, self.hooks, self.dice, self.me = root, hooks, Random(seed), usual_me(root)
         self._moves, self._policy = moves, playout and arguments.checked_policy(playout)
-        self._scale = RewardScale(root)
+        self._scale, self._scaled = RewardScale(root), False
         self._playout: list[Any] = []  # the moves of the one that is being played
         if hooks is not None:
             hooks.start(SearchInfo("mcts", None, self.me, function, ">=", root, self.exploration))
@@ -61,6 +63,7 @@ class Sampling:
         before, score = self._scale.reach, score_for_x(end)
         reward = self._scale.reward(score)
         shrink = before / self._scale.reach if before else 1
+        self._scaled = self._scaled or is_scaled(score, reward, shrink)
         if shrink != 1:
             _rescale(leaf, shrink)
         if self.hooks is not None:
@@ -87,7 +90,7 @@ class Sampling:
         return MonteCarloResult(
             value if owner is self.me else 1 - value, moves[0] if moves else None, moves,
             len(_below(root)), algorithm="mcts", me=self.me, position=self.root,
-            **by_move(self.root, listed, tried),
+            scaled=self._scaled, **by_move(self.root, listed, tried),
         )  # fmt: skip
 
 

@@ -16,8 +16,11 @@ MOVED = "node.board.to_move.opponent"
 FINAL = "def final_move(root):\n    return max(root.children, key=lambda c: {}){}"
 ACCURACY = """
 def accuracy(weights, examples):
-    return sum((weighted_sum(weights, c) > 0) == (r == 1) for c, r in examples) / len(examples)
+    examples = {1}
+    return sum((weighted_sum(weights, c) {0}) == (r == 1) for c, r in examples) / len(examples)
 """
+
+DECIDED = "[each for each in examples if each[1] != 0.5]"
 
 WRONG = {
     "10.1": [
@@ -41,6 +44,11 @@ WRONG = {
         (SELECT.format("max", "ucb(c.wins, c.visits, len(node.children))"), "number of children"),
         (SELECT.format("max", "c.visits and ucb(c.wins, c.visits, node.visits)"), "unvisited"),
         (SELECT.format("max", "c.wins / c.visits"), "never explores"),
+        (SELECT.format("max", "ucb(c.wins, c.visits, (node.parent or node).visits)"),
+         "from `node.parent`"),
+        (SELECT.format("max", "(ucb(c.wins, c.visits, node.visits), c)"), "two children tie"),
+        ("def select_child(node): return node.children[0].children[0]", "grandchild"),
+        ("def select_child(node): return node.children.pop()", "Leave them all"),
     ],
     "10.4": [
         (BACK_UP.format("node", 0.5, "node.board.to_move"), "wrong player"),
@@ -53,9 +61,14 @@ WRONG = {
         (FINAL.format("ucb(c.wins, c.visits, root.visits)", ".move"), "chooses by UCB"),
         ("def final_move(root): return select_child(root).move", "chooses by UCB"),
         (FINAL.format("c.wins / c.visits", ".move"), "lucky games"),
+        (FINAL.format("(c.visits, c)", ".move"), "two children tie"),
         (FINAL.format("c.visits", ""), "Return its `move`"),
     ],
     "11.1": [("after_one_step = [0.3, -0.1, 0.05, 0]", "which is negative")],
-    "11.2": [(ACCURACY, "Leave the draws out")],
+    "11.2": [
+        (ACCURACY.format("> 0", "examples"), "Leave the draws out"),
+        (ACCURACY.format("> 0.5", DECIDED), "compare it with 0"),
+        (ACCURACY.format(">= 0", DECIDED), "not positive"),
+    ],
     "11.3": [("games_needed = 50", "14.1%")],
 }  # fmt: skip

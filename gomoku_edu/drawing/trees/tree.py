@@ -234,7 +234,7 @@ def explain(wording: Wording, tree: SearchTree, items: list[Item], following: bo
     wording.negamax, wording.neutral = tree.negamax, tree.neutral
     wording.skipped, wording.samples = skipped_word(tree), tree.samples
     if tree.samples:
-        wording.remarks.append("wins/visits; a draw is half a win; an edge thickens with visits")
+        wording.remarks.append("rewards/visits, where a win is 1; an edge thickens with visits")
     if any(note.text.startswith("α=") for item in items for note in item.notes):
         when = "as they stand now" if following else "as each call received them"
         wording.remarks.append(f"α, β {when}")

@@ -123,14 +123,17 @@ def ucb(answer: Any) -> str:
 def _families() -> list[Node]:
     """Nodes on both players' turns, whose children all have different counts."""
     dice, nodes = Random(10), []
-    for number in range(60):
+    for number in range(200):
         board = Board.from_moves(["b2 a1", "b2"][number % 2], size=3, win_length=3)
-        node = Node(board, Node(board, visits=5000) if number % 4 > 1 else None)
+        node = Node(board, Node(board, visits=10**6) if number % 4 > 1 else None)
         counts = dice.sample(range(1, dice.choice([9, 40, 200])), dice.randint(3, 5))
         for move, visits in zip(board.legal_moves(), counts, strict=False):
             node.children.append(
                 Node(board.play(move), node, move, dice.randint(0, visits), visits)
             )
+        for child in node.children:  # so that going too far down can be told
+            move = child.board.legal_moves()[0]
+            child.children.append(Node(child.board.play(move), child, move, 0, child.visits - 1))
         node.visits = sum(counts) + 1
         node.wins = node.visits - sum(child.wins for child in node.children)
         scores = sorted(_ucb(c.wins, c.visits, node.visits) for c in node.children)
@@ -189,11 +192,28 @@ _SELECTION_SLIPS: Slips = {
 }
 
 
+def _on_a_tie(chosen: Callable[[Node], Node], node: Node) -> None:
+    try:
+        chosen(node)
+    except TypeError as error:
+        if "not supported between instances of 'Node'" not in str(error):
+            raise
+        raise Wrong(
+            "When two children tie, your pairs go on to compare the nodes, and Python raises a "
+            "TypeError. Give `max` a `key=` instead.", explained=True,
+        ) from None  # fmt: skip
+
+
 def select_child(answer: Any) -> str:
     def chosen(node: Node) -> Node:
-        child = ask(answer, node)
-        if not any(child is each for each in node.children):
-            raise Wrong(f"Return one of `node.children`, not {show(child)}.")
+        children, child = set(node.children), ask(answer, node)
+        if set(node.children) != children:
+            raise Wrong("Your function changes `node.children`. Leave them all in the tree.")
+        if isinstance(child, Node) and child.parent in children:
+            raise Wrong("You return a grandchild. Go down only one level: the loop comes later.")
+        if not any(child is each for each in children):
+            given = "`node` itself" if child is node else show(child)
+            raise Wrong(f"Return one of `node.children`, not {given}.")
         return child  # type: ignore[no-any-return]
 
     nodes = _families()
@@ -210,6 +230,9 @@ def select_child(answer: Any) -> str:
             raise Wrong(
                 f"{_counts(node)} You select {_name(got)}, but an unvisited child comes first."
             )
+    for child in nodes[-1].children:  # new children all tie, and any of them will do
+        child.wins = child.visits = 0
+    _on_a_tie(chosen, nodes[-1])
     return "One rule serves both players, because each node counts its own chooser's wins."
 
 
@@ -296,6 +319,9 @@ def final_move(answer: Any) -> str:
                 f"{_counts(root)} You play {_name(got)}, but {_name(right)} has the most visits. "
                 + _slip(_FINAL_SLIPS, list(zip(roots)), answers)
             )
+    for child in roots[-1].children:
+        child.wins, child.visits = 1, 2
+    _on_a_tie(chosen, roots[-1])
     return "A move gets many visits only by doing well for a long time."
 
 

@@ -28,12 +28,14 @@ def by_hand(answer: Any) -> str:
 
 
 def accuracy(answer: Any) -> str:
-    cases: list[tuple[list[int], list[Any], float, str]] = [
-        ([1, 10], [([3, 0], 1), ([1, -1], 0)], 1, "Both leads point to the winner."),
-        ([1, 10], [([5, -1], 1), ([-5, 1], 1)], 0.5, "Multiply each count by its weight."),
+    cases: list[tuple[list[float], list[Any], float, str]] = [
+        ([1, 10], [([3, 0], 1), ([1, -1], 0)], 1, "Both are called correctly. Give a share of 1."),
+        ([1, 10], [([5, -1], 1), ([-5, 1], 1)], 0.5, "Only the second is called correctly."),
         ([1, 1], [([2, 0], 0), ([-2, 0], 0), ([-1, 0], 0), ([0, -1], 0)], 0.75,
-         "A negative estimate is right when X lost."),
+         "A negative sum is right when X lost."),
         ([1, 1], [([1, 0], 1), ([1, 0], 0.5), ([-1, 0], 0.5)], 1, "Leave the draws out."),
+        ([0.1, 1], [([2, 0], 1)], 1, "A sum of 0.2 is positive: compare it with 0."),
+        ([1, 1], [([1, -1], 0)], 1, "A sum of 0 is not positive, so it calls a loss."),
     ]  # fmt: skip
     for weights, examples, right, advice in cases:
         got = need_number(ask(answer, list(weights), list(examples)), "The accuracy")

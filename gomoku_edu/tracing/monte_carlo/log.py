@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from gomoku_edu.rules.player import Player
 from gomoku_edu.search.hooks import Iteration
-from gomoku_edu.search.rewards import rescaled
+from gomoku_edu.search.rewards import is_scaled, rescaled
 from gomoku_edu.tracing.search_tree import NEVER, Playout, SearchTree
 
 FEW_CHILDREN = 9  # more do not fit one row, so the most visited are put first
@@ -181,6 +181,11 @@ class MonteCarloLog(SearchTree):
         return sum(odds for odds, move in pairs if move == self.moves[node])
 
     # Counts
+
+    @cached_property
+    def scaled(self) -> bool:
+        """Do its "wins" stand for scores?"""
+        return any(is_scaled(done.score, done.reward, done.shrink) for done in self.rounds)
 
     def count(self, node: int, step: int | None = None) -> tuple[int, float]:
         """The node's visits and wins at this step, or by the end."""

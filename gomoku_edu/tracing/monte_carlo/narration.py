@@ -1,9 +1,6 @@
 """One plain sentence for each step of a Monte Carlo search."""
 
-from math import inf
-
 from gomoku_edu.rules.player import Player
-from gomoku_edu.search.tree import Tree
 from gomoku_edu.search.values import probability_text, value_text
 from gomoku_edu.tracing.monte_carlo.log import MonteCarloLog, Round
 from gomoku_edu.tracing.scores import counted, same_number, ucb_sum, wins_number
@@ -65,12 +62,12 @@ def _simulate(log: MonteCarloLog, node: int, step: int) -> str:
 
 def _ending(log: MonteCarloLog, node: int, done: Round) -> str:
     x, o = (log.called(player, node) for player in Player)
-    is_score = isinstance(log.position(0), Tree) and abs(done.score) != inf
-    if not is_score and done.reward in (0, 0.5, 1):
+    if not log.scaled:
         return {1: f"{x} wins.", 0: f"{o} wins.", 0.5: "It is a draw."}[done.reward]
-    share = f"{wins_number(done.reward)} of a win" if 0 < done.reward < 1 else ""
-    counts = share or ("a win" if done.reward else "a loss")
-    return f"It is worth {value_text(done.score)} to {x}, which counts as {counts}."
+    reward = wins_number(done.reward)
+    return (
+        f"It is worth {value_text(done.score)} to {x}: a reward of {reward}, on a scale of 0 to 1."
+    )
 
 
 def _back_up(log: MonteCarloLog, node: int, step: int) -> str:
@@ -78,9 +75,9 @@ def _back_up(log: MonteCarloLog, node: int, step: int) -> str:
     text = (
         f"Back up: each of the {counted(len(log.lineage(node)), 'node')} on the path gets a visit"
     )
-    if done.reward in (0, 1):
+    if done.reward in (0, 1) and not log.scaled:
         text += f", and those that count {x if done.reward else o}'s wins get a win."
-    elif done.reward == 0.5:
+    elif not log.scaled:
         text += " and half a win."
     else:
         text += f". Those for {x} add {wins_number(done.reward)}, "
@@ -95,11 +92,14 @@ def _choose(log: MonteCarloLog, node: int, step: int) -> str:
     text = f"After {len(log.rounds):,} iteration{'s' * (len(log.rounds) > 1)}"
     best, who = log.best_child(0), log.called(log.view(0), 0)
     if best is None:
-        return f"{text}, {who} has won {log.label(0)}. Chance moves next, so nobody chooses."
+        return f"{text}, the root has {log.label(0)} for {who}. Chance moves, so nobody chooses."
     visits, wins = log.count(best)
+    share = f"{who} won {wins / visits:.0%} of them"
+    if log.scaled:
+        share = f"an average reward of {wins / visits:.2f}"
     return (
         f"{text}, {who} plays {log.move_name(best)}. It has the most visits, {visits:,}, and "
-        f"{who} won {wins / visits:.0%} of them. UCB has no say in this choice."
+        f"{share}. UCB has no say in this choice."
     )
 
 

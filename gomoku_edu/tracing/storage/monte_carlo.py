@@ -96,4 +96,5 @@ def with_visits(result: SearchResult, tree: MonteCarloTree) -> MonteCarloResult:
     """A result's visits and wins are not saved, since the tree has them."""
     own = {field.name: getattr(result, field.name) for field in fields(result)}
     tried = [(tree.move(child), *tree.count(child)) for child in tree.children(0)]
-    return MonteCarloResult(**own, **by_move(tree.position(0), tree.listed(0) or (), tried))
+    counts = by_move(tree.position(0), tree.listed(0) or (), tried)
+    return MonteCarloResult(**own, **counts, scaled=tree.scaled)

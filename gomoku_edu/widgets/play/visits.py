@@ -22,6 +22,7 @@ class Visits(Reasons):
         self.ai.seed = next(seed for seed in (ai._latest_seed, ai.seed, 0) if seed is not None)
         super().__init__(self.ai, position, played, own)
         self._choice: Any = None
+        self.scaled = False  # do its "wins" stand for scores?
 
     @property
     def has_tree(self) -> bool:
@@ -32,7 +33,7 @@ class Visits(Reasons):
             return
         result = self.ai.search(self.position)
         self.candidates = [legal_move(self.position, m) for m in self.ai.moves(self.position)]
-        self._choice, tried = result.move, []
+        self._choice, self.scaled, tried = result.move, result.scaled, []
         for move in self.candidates:
             if visits := result.visits.get(key := move_key(self.position, move)):
                 tried.append(Outlook(result.wins[key] / visits, (move,), visits))
@@ -65,6 +66,9 @@ class Visits(Reasons):
             return f"{name} was not considered: it is not among the moves that {ai} lists."
         wins, played = wins_number(outlook.value * outlook.visits), self.find(self.played)
         text = f"{outlook.visits:,} of the games began with {name}, and "
-        text += f"{self.position.to_move} won {wins} of those. A draw counts as half."
+        if self.scaled:
+            text += f"their average reward for {self.position.to_move} was {outlook.value:.0%}."
+        else:
+            text += f"{self.position.to_move} won {wins} of those."
         luckier = played and outlook.value > played.value and outlook.visits < played.visits
         return text + " That rate is higher, but it rests on fewer games." * bool(luckier)

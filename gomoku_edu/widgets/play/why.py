@@ -139,7 +139,10 @@ def _note(outlook: Outlook) -> str:
 def _legend(reasons: Reasons) -> str:
     if isinstance(reasons, Visits):
         mover = player_html(reasons.position.to_move)
-        return f"Greener was tried more. Each has {mover}'s win rate, and its number of games."
+        rate = "win rate, with a draw as half a win"
+        if reasons.scaled:
+            rate = "average score, scaled from 0% to 100%"
+        return f"Greener was tried more. Each has {mover}'s {rate}, and its number of games."
     red = "; red loses" * any(outlook.value == -inf for outlook in reasons.outlooks)
     return f"Greener is better for {player_html(reasons.position.to_move)}{red}."
 

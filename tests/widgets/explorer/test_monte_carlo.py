@@ -1,5 +1,7 @@
 """Monte Carlo search in the explorer, and behind "Why this move?"."""
 
+import re
+
 import pytest
 from browser import button, cell
 from explorer_page import at_step, control, faults, opened, pane, shown_panes
@@ -7,7 +9,7 @@ from games import NASTY, NastyNim, Nim, O, X
 from playwright.sync_api import expect
 from sampled_games import EXAMPLES, TRAP
 
-from gomoku_edu import Board, MonteCarloAI, Record, adjacent_moves, explore, mcts, play, trace
+from gomoku_edu import Board, MonteCarloAI, Record, Tree, adjacent_moves, explore, mcts, play, trace
 
 
 def test_an_iteration_phase_by_phase(page, tmp_path):
@@ -97,6 +99,16 @@ def test_a_move_that_it_did_not_make_gets_only_an_opinion():
     panel = play(Record(Board(), ["e5", "a1"]), o=MonteCarloAI(O, 100))
     panel.why()
     assert panel.wait(120) and panel.explanation.startswith("This is only MonteCarloAI's opinion")
+
+
+def test_scores_are_not_called_wins():
+    panel = play(Tree([[-5, -1], [-90, -20]]), x=MonteCarloAI(X, 50, seed=1))
+    assert panel.wait(120)
+    panel.why()
+    assert panel.wait(120) and "average reward" in panel.explanation
+    searched = panel.explorer.trace
+    told = [panel.explanation, repr(searched), *map(searched._tree.sentence, range(searched.steps))]
+    assert not re.search(r"\b(won|wins?)\b", " ".join(told))
 
 
 def test_why_in_a_game_with_no_board():
