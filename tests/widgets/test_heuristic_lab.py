@@ -156,9 +156,9 @@ def test_in_jupyterlab(lab):
     lab.page.keyboard.press("Enter")
     expect(output).to_contain_text("20 × 3 = 60")
 
-    output.get_by_label("Weight of 1 mark").fill("2.5")
+    output.get_by_label("Weight of 1 mark").fill("2,5")
     lab.page.keyboard.press("Enter")
-    expect(output.get_by_role("alert")).to_contain_text("whole number, so '2.5' was not used")
+    expect(output.get_by_role("alert")).to_contain_text("a number, so '2,5' was not used")
     expect(output.get_by_label("Weight of 1 mark")).to_have_value("3")
     output.get_by_label("Marks", exact=True).select_option("1 or more")
     output.get_by_label("Direction", exact=True).select_option("Diagonal /")
