@@ -10,7 +10,7 @@ from gomoku_edu.rules.position import Position, check_position, usual_me
 from gomoku_edu.search import arguments
 from gomoku_edu.search.arguments import Moves, Playout
 from gomoku_edu.search.hooks import Iteration, SearchHooks, SearchInfo
-from gomoku_edu.search.result import MonteCarloResult, by_move
+from gomoku_edu.search.result import MonteCarloResult, by_move, move_key
 from gomoku_edu.search.rewards import RewardScale, is_scaled, rescaled, score_for_x
 
 LONGEST_PLAYOUT = 100_000  # moves
@@ -40,7 +40,11 @@ class Sampling:
         """The moves that the tree may choose from. After the end, or by luck, nobody chooses."""
         if position.is_over or is_chance(position):
             return []
-        return arguments.list_moves(position, self._moves)
+        listed = arguments.list_moves(position, self._moves)
+        if self._moves is None:
+            return listed
+        # A move that is listed twice would share its visits between two nodes.
+        return list({move_key(position, move): move for move in listed}.values())
 
     def playout_move(self, position: Position) -> Any:
         if len(self._playout) == LONGEST_PLAYOUT:

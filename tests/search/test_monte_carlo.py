@@ -96,6 +96,13 @@ def test_a_finished_game_has_no_move():
     assert (result.move, result.value, result.me, result.visits) == (None, 0, O, {})
 
 
+def test_a_move_that_is_listed_twice_is_one_move():
+    board = Board.from_moves("e5")
+    once = mcts(board, 40, moves=adjacent_moves, seed=1)
+    twice = mcts(board, 40, moves=lambda each: 2 * adjacent_moves(each), seed=1)
+    assert (twice.visits, twice.wins) == (once.visits, once.wins)
+
+
 def test_moves_narrow_the_tree_and_a_policy_plays_it_out():
     board = Board.from_moves("e5")
     assert list(mcts(board, 3, moves=adjacent_moves).visits) == adjacent_moves(board)
