@@ -31,7 +31,7 @@ class Mending:
         self.program = EditableProgram(loaded)
         self.cures: list[Edit] = []  # the likeliest first
         self.evasions: list[Edit] = []  # these mend all too, but by leaving some of the search out
-        self.untried: list[Edit] = []
+        self.untried: list[Edit] = []  # or not to the end: they are neither proved nor refuted
         shown = judged.verdict.alone or judged.verdict.failure
         self._part, self.frames = part, shown.frames if shown else ()
         self._first = min((part or judged).wrong, key=_cost)
@@ -52,14 +52,22 @@ class Mending:
             # It was judged at its own depth, so to look further is no cure.
             edits = [each for each in edits if each.mistake != "depth-miscounted"]
         helped, starved = yield from self._try(edits)
-        if not self.cures:  # code that never searched has far more to do once it is mended
-            self._least_fuel *= 20
-            yield from self._try(starved * (self._first.cost < LEAST_FUEL))
-            self._least_fuel = LEAST_FUEL
+        yield from self._try_with_more_fuel(starved)
         if not self.cures and self._part:
             yield from self._mend_the_part(self._part, helped[:200])
         elif not (self.cures or self.evasions):
             yield from self._try(in_pairs(edits, helped))
+
+    def _try_with_more_fuel(self, starved: list[Edit]) -> Progress:
+        """Code that searched too little has far more to do once it is mended."""
+        if self.cures:  # which may be luck
+            starved = [each for each in starved if is_a_rival(self.cures[0], each)]
+        elif self._first.cost >= LEAST_FUEL:
+            return
+        self._least_fuel *= 20
+        yield from self._try(starved)
+        self._least_fuel = LEAST_FUEL
+        self.cures.sort(key=attrgetter("rank"))
 
     def _try(self, edits: list[Edit]) -> Generator[str, None, tuple[list[Edit], list[Edit]]]:
         """It gives those that mended the first question only, and those that ran out of fuel."""
@@ -72,7 +80,7 @@ class Mending:
                 continue
             with self._copy([edit]) as copy:
                 passes = self._ask(copy, self._first) if copy else False
-                is_proved = copy and passes and (yield from self._is_proved(copy))
+                is_proved = (yield from self._is_proved(copy)) if copy and passes else False
             if is_proved:
                 edit = yield from self._smallest(edit)
                 (self.evasions if self._evades(edit) else self.cures).append(edit)
@@ -81,10 +89,14 @@ class Mending:
                 break
             elif passes is not False:
                 (helped if passes else starved).append(edit)
+                self.untried += [edit] * (is_proved is None)
         return helped, starved
 
-    def _is_proved(self, copy: Loaded) -> Generator[str, None, bool]:
-        """Whichever question catches an edit out is the first that the next edit is asked."""
+    def _is_proved(self, copy: Loaded) -> Generator[str, None, bool | None]:
+        """None if it gave no wrong answer, but too often ran out of fuel.
+
+        Whichever question catches an edit out is the first that the next edit is asked.
+        """
         start, right = self.program.work, 0
         for number, question in enumerate(self._others):
             if right >= FEWEST_ASKED and self.program.work > start + TO_PROVE:
@@ -94,7 +106,7 @@ class Mending:
                 return False
             right += bool(passes)
             yield from self._progress()
-        return right >= min(FEWEST_ASKED, len(self._others)) > 0
+        return right >= min(FEWEST_ASKED, len(self._others)) > 0 or None
 
     def _mend_the_part(self, part: Judged, edits: list[Edit]) -> Progress:
         """There are other bugs too. But a part's answers leave no room for luck."""
