@@ -9,7 +9,9 @@ from gomoku_edu.feedback.programs.loading.loaded import Loaded
 from gomoku_edu.feedback.programs.loading.source import read_program
 from gomoku_edu.feedback.programs.rows.judge import judge_rows
 from gomoku_edu.feedback.programs.rows.judging.effort import Check
+from gomoku_edu.feedback.programs.rows.judging.exam import RowExam
 from gomoku_edu.feedback.programs.rows.narrowing import narrow_down
+from gomoku_edu.running import platform
 
 slow = pytest.mark.slow
 
@@ -253,6 +255,20 @@ def test_from_a_whole_file_to_its_line(tmp_path):
     report = check_program(tmp_path / "game.py")
     assert (report.function, report.line) == (function, line_of(text, new))
     assert [mark for row in report.position for mark in row].count(" ") <= 4
+
+
+@slow
+@pytest.mark.parametrize("positions", [5, 6])
+def test_a_lucky_edit_does_not_beat_a_cure_that_needs_more_fuel(positions, monkeypatch):
+    """This slip cuts nearly everything off, so the right search costs far more than was seen."""
+    monkeypatch.setattr(platform, "IN_BROWSER", True)  # so that the next line reaches the guest
+    monkeypatch.setattr(RowExam, "_has_seen_enough", lambda exam: len(exam.asked) >= positions)
+    old, new, function = SLIPS["the cutoff"]
+    text = written("lists", TIC_TAC_TOE, old, new)
+    report = check_program(text, CALL)
+    assert not report.passed
+    assert report.function in (function, None)
+    assert report.line in (line_of(text, new), None)
 
 
 def test_what_follows_the_board_is_learnt_from_an_example_that_plays_its_moves():
