@@ -7,9 +7,10 @@ const DEAD = "This panel has stopped, because Python was restarted. Run this cel
  * @param {KeyboardEvent} event */
 function shield({ target, key, ctrlKey, metaKey, altKey, shiftKey }) {
   if (!(target instanceof Element) || !target.closest(".ge-live")) return;
+  // The last key's shield is lifted here, not by a timer: on a busy page, keys overtake timers.
+  for (const each of document.querySelectorAll(`.ge-live[${SHIELD}], .ge-live [${SHIELD}]`)) each.removeAttribute(SHIELD);
   if (ctrlKey || metaKey || altKey || (shiftKey && key === "Enter")) return;
   target.setAttribute(SHIELD, "true");
-  setTimeout(() => target.removeAttribute(SHIELD));
 }
 
 /** Say so at the top of the outermost panel, and switch its controls off. @param {Element} el */

@@ -161,6 +161,22 @@ def test_the_keys_work_after_any_click_and_never_reach_the_notebook(lab):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("before", ["x", "Tab"])
+def test_ctrl_s_saves_straight_after_another_key(lab, before):
+    view, keys = lab.run(PRUNED), lab.page.keyboard
+    control(view, "into").click()
+    at_step(view, 1)
+    dirty = "jupyterapp.shell.currentWidget.context.model.dirty"
+    assert lab.page.evaluate(dirty)
+    # On a busy page, the next key arrives before any timer has run.
+    lab.page.evaluate("() => { window.timer = setTimeout; window.setTimeout = () => 0; }")
+    keys.press(before)
+    lab.page.evaluate("() => { window.setTimeout = timer; }")
+    keys.press("Control+s")
+    lab.page.wait_for_function(f"!{dirty}", timeout=30_000)
+
+
+@pytest.mark.slow
 def test_a_pruned_branch_says_why_and_points_to_the_bound(page, tmp_path):
     view = opened(page, explore(trace(alphabeta, FIGURE), at=-1), tmp_path)
     view.locator('[data-cut="c3"]').click()
