@@ -56,6 +56,21 @@ def lab(shared_lab):
 
 
 @pytest.fixture
+def cut_exam_short(monkeypatch):
+    """Have `check_program` stop after so many positions, as it does on a slow computer."""
+
+    def after(positions):
+        # In a browser there is no second process, which the patch would not reach.
+        monkeypatch.setattr("gomoku_edu.running.platform.IN_BROWSER", True)
+        monkeypatch.setattr(
+            "gomoku_edu.feedback.programs.rows.judging.exam.RowExam._has_seen_enough",
+            lambda exam: len(exam.asked) >= positions,
+        )
+
+    return after
+
+
+@pytest.fixture
 def client():
     """Of a Dask cluster with one worker, on this computer."""
     distributed = pytest.importorskip("distributed")

@@ -9,9 +9,7 @@ from gomoku_edu.feedback.programs.loading.loaded import Loaded
 from gomoku_edu.feedback.programs.loading.source import read_program
 from gomoku_edu.feedback.programs.rows.judge import judge_rows
 from gomoku_edu.feedback.programs.rows.judging.effort import Check
-from gomoku_edu.feedback.programs.rows.judging.exam import RowExam
 from gomoku_edu.feedback.programs.rows.narrowing import narrow_down
-from gomoku_edu.running import platform
 
 slow = pytest.mark.slow
 
@@ -259,10 +257,9 @@ def test_from_a_whole_file_to_its_line(tmp_path):
 
 @slow
 @pytest.mark.parametrize("positions", [5, 6])
-def test_a_lucky_edit_does_not_beat_a_cure_that_needs_more_fuel(positions, monkeypatch):
+def test_a_lucky_edit_does_not_beat_a_cure_that_needs_more_fuel(positions, cut_exam_short):
     """This slip cuts nearly everything off, so the right search costs far more than was seen."""
-    monkeypatch.setattr(platform, "IN_BROWSER", True)  # so that the next line reaches the guest
-    monkeypatch.setattr(RowExam, "_has_seen_enough", lambda exam: len(exam.asked) >= positions)
+    cut_exam_short(positions)
     old, new, function = SLIPS["the cutoff"]
     text = written("lists", TIC_TAC_TOE, old, new)
     report = check_program(text, CALL)
