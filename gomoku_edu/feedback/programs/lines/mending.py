@@ -89,7 +89,8 @@ class Mending:
                 break
             elif passes is not False:
                 (helped if passes else starved).append(edit)
-                self.untried += [edit] * (is_proved is None)
+                if is_proved is None:
+                    self.untried.append(edit)
         return helped, starved
 
     def _is_proved(self, copy: Loaded) -> Generator[str, None, bool | None]:
@@ -106,7 +107,7 @@ class Mending:
                 return False
             right += bool(passes)
             yield from self._progress()
-        return right >= min(FEWEST_ASKED, len(self._others)) > 0 or None
+        return True if right >= min(FEWEST_ASKED, len(self._others)) > 0 else None
 
     def _mend_the_part(self, part: Judged, edits: list[Edit]) -> Progress:
         """There are other bugs too. But a part's answers leave no room for luck."""
