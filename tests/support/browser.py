@@ -152,14 +152,19 @@ class Lab:
                 source,
             )
             self.command("notebook:run-cell")
-            output = self.page.locator(".jp-Notebook .jp-Cell").nth(index).locator(".jp-OutputArea")
-            errors = output.locator('[data-mime-type$="jupyter.error"], [data-mime-type$="stderr"]')
-            assert errors.count() == 0, errors.first.inner_text()
-        return output
+            for output in self._outputs(index):
+                assert output["output_type"] != "error" and output.get("name") != "stderr", output
+        return self.page.locator(".jp-Notebook .jp-Cell").nth(index).locator(".jp-OutputArea")
 
     def value(self, expression):
         """What printing a Python expression shows."""
-        return self.run(f"print({expression})").text_content().strip()
+        self.run(f"print({expression})")
+        return "".join(output["text"] for output in self._outputs(-1)).strip()
+
+    def _outputs(self, index):
+        """As the notebook holds them: printed text reaches the page only with a later frame."""
+        cells = "jupyterapp.shell.currentWidget.content.widgets"
+        return self.page.evaluate(f"{cells}.at({index}).model.outputs.toJSON()")
 
     def run_all(self):
         self.command("notebook:run-all-cells")

@@ -29,6 +29,7 @@ panels = [*globals().get("panels", []), play(x=Endless)]
 """
 # anywidget gives a script two seconds to load. This makes the time run out on any machine.
 NO_TIME = "const timeout = AbortSignal.timeout; AbortSignal.timeout = () => timeout(0); 0"
+LATE_FRAMES = "window.requestAnimationFrame = paint => setTimeout(paint, 500); 0"
 
 
 @pytest.fixture
@@ -77,7 +78,7 @@ def test_clearing_the_output_stops_the_ai(lab):
     output = lab.run(f"{ENDLESS}panels[-1]")
     expect(output.get_by_role("status")).to_contain_text("thinking")
     lab.command("notebook:clear-all-cell-outputs")
-    assert lab.value("panels[-1].wait(0)") == "True"
+    assert lab.value("panels[-1].wait(60)") == "True"  # a cell may overtake a widget's message
 
 
 @pytest.mark.slow
@@ -91,6 +92,14 @@ def test_widgets_appear_and_answer_on_a_slow_machine(own_lab):
         expect(output.locator(".ge-still")).to_be_hidden()
     outputs[0].locator('[data-cell="e5"]').click()
     expect(outputs[0].locator('[data-stone="O"]')).to_have_count(1, timeout=120_000)
+
+
+@pytest.mark.slow
+def test_what_a_cell_prints_is_read_before_a_slow_page_paints_it(own_lab):
+    own_lab.page.evaluate(LATE_FRAMES)
+    assert own_lab.value("6 * 7") == "42"
+    with pytest.raises(AssertionError, match="careful"):
+        own_lab.run("import sys; print('careful', file=sys.stderr)")
 
 
 @pytest.mark.slow
