@@ -16,7 +16,10 @@ from gomoku_edu.rules.board import Board
 
 PAGE = Path(__file__).with_name("page")  # its folders are the site's
 
+# In a hidden tab Jupyter asks no questions, to spare its server, and so it would find no Python.
+# There is no server here. The first script must run before Jupyter's own, so it is no module.
 _LAB_HEAD = """<link rel="stylesheet" href="../course/page.css">
+<script>Object.defineProperty(document, "visibilityState", { value: "visible" });</script>
 <script type="module" src="../course/page.js"></script>
 </head>"""
 

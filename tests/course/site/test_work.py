@@ -15,6 +15,20 @@ from gomoku_edu.cli import main
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(600)]
 CONTEXT = "jupyterapp.shell.currentWidget.context"
 LESSON = "03-minimax.ipynb"
+# Playwright's tabs are always in view. This one is hidden, and paints nothing, until `reveal()`.
+BACKGROUND_TAB = """{
+    const { requestAnimationFrame: paint, cancelAnimationFrame: cancel } = window;
+    let held = new Map(), id = 1e9;
+    const get = () => (held ? "hidden" : "visible");
+    Object.defineProperty(Document.prototype, "visibilityState", { get });
+    window.requestAnimationFrame = (draw) => (held ? held.set(++id, draw) && id : paint(draw));
+    window.cancelAnimationFrame = (id) => held?.delete(id) || cancel(id);
+    window.reveal = () => {
+        held.forEach((draw) => paint(draw));
+        held = null;
+        document.dispatchEvent(new Event("visibilitychange"));
+    };
+}"""
 
 
 @pytest.fixture
@@ -64,6 +78,24 @@ def test_play_gives_a_whole_board_with_no_key_pressed(visit):
     )
     page.locator("nav a").first.click()
     expect(page.locator(".ge-board svg")).to_be_in_viewport(ratio=0.99, timeout=LONG)
+
+
+def test_play_and_a_lesson_open_in_a_tab_in_the_background(visit):
+    page = visit[0].new_page()
+    page.add_init_script(BACKGROUND_TAB)
+    page.goto(f"{visit[1]}lab/index.html?play")
+    expect(page.locator(".ge-board svg")).to_be_attached(timeout=LONG)
+    page.evaluate("reveal()")
+    expect(page.locator(".ge-board svg")).to_be_in_viewport(ratio=0.99)
+
+    page.goto(f"{visit[1]}lab/index.html?path={LESSON}")  # the start page comes back too
+    expect(page.locator(".jp-NotebookPanel")).to_have_count(2, timeout=LONG)
+    page.evaluate("reveal()")
+    lesson = page.get_by_role("tabpanel", name=LESSON)
+    expect(lesson.locator(":focus")).to_be_attached()
+    expect(lesson.get_by_role("button", name="Run this cell").first).to_be_visible()
+    press(page, "Reset this lesson")
+    expect(page.locator("#ge-dialog")).to_contain_text(f"{LESSON} goes back")
 
 
 def test_at_phone_width_a_tap_runs_a_cell_and_the_numbers_and_the_root_show(visit):

@@ -153,6 +153,15 @@ while (!window.jupyterapp) await new Promise((resolve) => setTimeout(resolve, 50
 const app = window.jupyterapp;
 const work = new Work(app, course.editions);
 
+/** Jupyter learns what is in front from the focus, which a page that is not yet painted cannot take. */
+function findFront() {
+  const shown = work.open.find((each) => each.isVisible);
+  if (!shown || app.shell.currentWidget?.isVisible) return;
+  shown.node.dispatchEvent(new FocusEvent("focus"));
+  const takeKeyboard = () => shown === app.shell.currentWidget && shown.activate();
+  requestAnimationFrame(() => setTimeout(takeKeyboard)); // after the first paint
+}
+
 /** Look after the document that has come to the front. */
 async function onFront() {
   const context = work.current;
@@ -169,9 +178,8 @@ async function onFront() {
   updateBar();
 }
 
-/** The first page's Play: run the start page's game. */
-async function startGame() {
-  const panel = app.shell.currentWidget;
+/** The first page's Play: run the start page's game. @param {any} panel */
+async function startGame(panel) {
   await panel.context.sessionContext.ready;
   const cell = panel.content.widgets.find(({ model }) => model.type === "code" && model.sharedModel.source.includes("play("));
   if (cell) await runCell(panel, cell);
@@ -179,6 +187,7 @@ async function startGame() {
 
 await app.restored;
 app.shell.currentChanged.connect(onFront);
+app.shell.layoutModified.connect(findFront);
 if (!noticeIsFor) notify("");
 find("#ge-bar").hidden = false;
 find("#ge-bar").onclick = onClick;
@@ -193,8 +202,8 @@ new ResizeObserver(() => {
 document.addEventListener("keydown", () => navigator.storage?.persist?.(), { once: true });
 if (innerWidth < NARROW) app.shell.collapseLeft();
 if (innerWidth < PHONE && app.shell.isSideTabBarVisible("right")) app.shell.toggleSideTabBarVisibility("right");
-if (asked.has("play") || !(asked.has("path") || work.open.length)) {
-  await app.commands.execute("docmanager:open", { path: course.start });
-}
+const needsStart = asked.has("play") || !(asked.has("path") || work.open.length);
+const start = needsStart && (await app.commands.execute("docmanager:open", { path: course.start }));
+findFront();
 await onFront();
-if (asked.has("play")) await startGame();
+if (asked.has("play")) await startGame(start);
