@@ -17,7 +17,8 @@ output => {
   for (const part of panel.querySelectorAll(".ge-stage, .ge-stage :is(div, button)")) {
     const hidden = Math.max(part.scrollWidth - part.clientWidth, part.scrollHeight - part.clientHeight);
     const clips = getComputedStyle(part).overflow !== "visible" && !part.matches(".ge-unseen");
-    if (clips && hidden > 2) faults.push(`${part.className} is clipped`);
+    const scrolls = /auto|scroll/.test(getComputedStyle(part).overflow); // one pixel makes a scroll bar
+    if (clips && hidden > (scrolls ? 0 : 2)) faults.push(`${part.className} is clipped`);
   }
   for (const text of panel.querySelectorAll(".ge-stage svg text")) {
     const svg = text.ownerSVGElement, scale = svg.getBoundingClientRect().width / svg.viewBox.baseVal.width;
