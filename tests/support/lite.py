@@ -100,7 +100,9 @@ class Lite(Lab):
 
     def wait_until_idle(self):
         self.page.wait_for_function(f"window.jupyterapp && {KERNEL}?.status === 'idle'")
-        self.page.evaluate(f"async () => {{ await {KERNEL}.requestExecute({{code: ''}}).done; }}")
+        # The status may lag, so an empty cell is run. One that waits behind an error is dropped.
+        answered = f"await {KERNEL}.requestExecute({{code: ''}}).done.catch(() => null)"
+        self.page.evaluate(f"async () => {{ while (!({answered})); }}")
 
     def begin(self, source):
         """Add a cell and start it, without waiting. Return its output, as a locator."""
