@@ -78,7 +78,7 @@ def test_clearing_the_output_stops_the_ai(lab):
     output = lab.run(f"{ENDLESS}panels[-1]")
     expect(output.get_by_role("status")).to_contain_text("thinking")
     lab.command("notebook:clear-all-cell-outputs")
-    assert lab.value("panels[-1].wait(60)") == "True"  # a cell may overtake a widget's message
+    assert lab.value("panels[-1].wait(0)") == "True"
 
 
 @pytest.mark.slow
