@@ -13,6 +13,7 @@ from typing import Any
 
 from gomoku_edu.course.pool import run_all
 from gomoku_edu.course.tournament.entrants import Entrant, gather, search_path
+from gomoku_edu.course.tournament.games import TournamentGame
 from gomoku_edu.course.tournament.openings import Opening, choose_openings
 from gomoku_edu.course.tournament.referee import Pairing, play_game
 from gomoku_edu.course.tournament.result import TournamentResult
@@ -60,8 +61,29 @@ def tournament(
     start = _start(board, size, win_length)
     starts = choose_openings(start, openings, seed)
     entrants = gather(bots, workers=workers, client=client)
+    games = play_pairs(
+        combinations(entrants, 2), starts,
+        seconds=seconds, seed=seed, workers=workers, client=client, progress=progress,
+    )  # fmt: skip
+    kind = f"on {start.rows}×{start.cols}" if type(start) is Board else f"of {type(start).__name__}"
+    heading = f"{len(entrants)} bots, {len(games)} games {kind}, {seconds:g} s a move, seed {seed}."
+    names = [entrant.name for entrant in entrants]
+    return TournamentResult(names, games, heading)
+
+
+def play_pairs(
+    pairs: Iterable[tuple[Entrant, Entrant]],
+    starts: list[Opening],
+    *,
+    seconds: float,
+    seed: int,
+    workers: int | None,
+    client: Any,
+    progress: bool,
+) -> list[TournamentGame]:
+    """Each pair's games: two from each opening, one with each colour."""
     cancelled = threading.Event()
-    pairings = list(_pairings(entrants, starts, seconds, seed, None if client else cancelled))
+    pairings = list(_pairings(pairs, starts, seconds, seed, None if client else cancelled))
     label = "Games" if progress else ""
     try:
         with closing(
@@ -70,10 +92,7 @@ def tournament(
             games = dict(run)
     finally:
         cancelled.set()  # after an interrupt, the games under way end at their next move
-    kind = f"on {start.rows}×{start.cols}" if type(start) is Board else f"of {type(start).__name__}"
-    heading = f"{len(entrants)} bots, {len(games)} games {kind}, {seconds:g} s a move, seed {seed}."
-    names = [entrant.name for entrant in entrants]
-    return TournamentResult(names, [games[number] for number in sorted(games)], heading)
+    return [games[number] for number in sorted(games)]
 
 
 def _start(board: Position | None, size: int | tuple[int, int], win_length: int) -> Any:
@@ -88,14 +107,14 @@ def _start(board: Position | None, size: int | tuple[int, int], win_length: int)
 
 
 def _pairings(
-    entrants: list[Entrant],
+    pairs: Iterable[tuple[Entrant, Entrant]],
     openings: list[Opening],
     seconds: float,
     seed: int,
     cancelled: threading.Event | None,
 ) -> Iterator[Pairing]:
     number, start, folders = 0, pack(openings[0].start), search_path()
-    for first, second in combinations(entrants, 2):
+    for first, second in pairs:
         for which, opening in enumerate(openings):
             for x, o in ((first, second), (second, first)):
                 # Seeded by the names, so that a late entry changes no one else's games.
