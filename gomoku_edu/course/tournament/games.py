@@ -17,9 +17,12 @@ class TournamentGame:
 
     _suffix = "txt"
 
-    def __init__(self, game: Game, names: tuple[str, str], faults: dict[str, str]) -> None:
+    def __init__(
+        self, game: Game, names: tuple[str, str], faults: dict[str, str], opening: int
+    ) -> None:
         self._start, self._moves, self._board = game.history[0], game.moves, game.board
         self._names, self._faults = names, faults  # what each bot that forfeited did
+        self._opening = opening  # how many of the moves were given, and so are nobody's choice
 
     @property
     def start(self) -> Any:
@@ -85,5 +88,8 @@ class BoardGame(TournamentGame, Record):
         return write_sgf(self.start, self.moves, self.names)
 
 
-def tournament_game(game: Game, names: tuple[str, str], faults: dict[str, str]) -> TournamentGame:
-    return (BoardGame if type(game.board) is Board else TournamentGame)(game, names, faults)
+def tournament_game(
+    game: Game, names: tuple[str, str], faults: dict[str, str], opening: int = 0
+) -> TournamentGame:
+    kind = BoardGame if type(game.board) is Board else TournamentGame
+    return kind(game, names, faults, opening)
