@@ -10,7 +10,7 @@ from gomoku_edu.files import FilePath, decode
 from gomoku_edu.records.move_list import is_move_list, read_move_list
 from gomoku_edu.records.playok import is_playok, read_playok
 from gomoku_edu.records.psq import is_psq, read_psq
-from gomoku_edu.records.record import Record
+from gomoku_edu.records.record import Record, RecordWithSettings
 from gomoku_edu.records.sgf import read_sgf
 from gomoku_edu.records.sgf_syntax import declared_text, is_sgf
 from gomoku_edu.records.written import CUT_OFF, USUAL_SIZE, FileFault, Stone, WrittenGame
@@ -101,6 +101,8 @@ def _written(text: str, usual_size: tuple[int, int]) -> Iterator[WrittenGame]:
 def _record(game: WrittenGame, usual_size: tuple[int, int]) -> Record:
     start = _start(game, game.size or usual_size)
     record = Record(start, _moves(game, start), names=game.names)
+    if game.settings:
+        record = RecordWithSettings(start, record.moves, game.names, game.settings)
     played = len(record.board.stones) - len(start.stones)
     if played < len(record.moves):
         when = "in the set-up"

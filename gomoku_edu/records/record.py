@@ -25,6 +25,7 @@ class Record:
     """
 
     __slots__ = ("_start", "_moves", "_board", "_names")
+    _settings = ""  # see RecordWithSettings
 
     def __init__(
         self, start: Board, moves: str | Iterable[Move] = (), *, names: tuple[str, str] = ("", "")
@@ -72,7 +73,7 @@ class Record:
         if lost := self._lost_in(suffix):
             raise ValueError(f"A {suffix} file would lose {lost}. Save this game as .sgf instead.")
         if suffix == ".sgf":
-            text = write_sgf(self._start, self._moves, self._names)
+            text = write_sgf(self._start, self._moves, self._names, self._settings)
         elif suffix == ".psq":
             text = write_psq(self._start, self._moves)
         else:
@@ -119,6 +120,16 @@ class Record:
 
     def _repr_html_(self) -> str:
         return self._board._repr_html_()
+
+
+class RecordWithSettings(Record):
+    """A game that `play` saved. It has the players' settings, as text that `play` reads."""
+
+    def __init__(
+        self, start: Board, moves: Iterable[Move], names: tuple[str, str], settings: str
+    ) -> None:
+        super().__init__(start, moves, names=names)
+        self._settings = settings
 
 
 def _checked_moves(start: Board, moves: str | Iterable[Move]) -> tuple[Location, ...]:

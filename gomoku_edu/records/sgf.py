@@ -13,7 +13,9 @@ from gomoku_edu.rules.player import Player
 _PLAYER = {"B": Player.X, "W": Player.O}
 _COLOUR = {Player.X: "B", Player.O: "W"}
 _GAME_NUMBERS = ("4", "1", "5", "")  # 4 is right, but real files say the others too
-_WRITER = "gomoku-edu:1"  # the version of our own use of RU, for the win length
+# AP gives the version of our own additions. 1 has the win length in RU, and 2 has the players'
+# settings in GS. A file gets the lowest version that holds it.
+_WRITER = "gomoku-edu:"
 
 
 def read_sgf(text: str, usual_size: tuple[int, int]) -> Iterator[WrittenGame]:
@@ -27,6 +29,9 @@ def read_sgf(text: str, usual_size: tuple[int, int]) -> Iterator[WrittenGame]:
         game = WrittenGame(line)
         for each in properties:
             _read_setting(game, each)
+        values = {each.name: each.values[0] for each in properties}
+        if values.get("AP", "").startswith(_WRITER):  # another program's GS is its own affair
+            game.settings = values.get("GS", "")
         _read_set_up(game, properties)
         moves = [each for each in properties if each.name in _PLAYER]
         _read_moves(game, moves, game.size or usual_size)
@@ -130,7 +135,13 @@ def _point(cell: Location) -> str:
     return f"[{ascii_lowercase[cell.col]}{ascii_lowercase[cell.row]}]"
 
 
-def write_sgf(start: Board, moves: Sequence[Location], names: tuple[str, str]) -> str:
+def _value(text: str) -> str:
+    return "[" + re.sub(r"([\\\]])", r"\\\1", text) + "]"
+
+
+def write_sgf(
+    start: Board, moves: Sequence[Location], names: tuple[str, str], settings: str = ""
+) -> str:
     """SGF holds everything that a Record does.
 
     >>> print(write_sgf(Board(), [Location(4, 4)], ("", "")))
@@ -138,16 +149,18 @@ def write_sgf(start: Board, moves: Sequence[Location], names: tuple[str, str]) -
     ;B[ee])
     """
     size = start.rows if start.rows == start.cols else f"{start.cols}:{start.rows}"
-    root = f"(;FF[4]GM[4]CA[UTF-8]AP[{_WRITER}]SZ[{size}]"
+    root = f"(;FF[4]GM[4]CA[UTF-8]AP[{_WRITER}{2 if settings else 1}]SZ[{size}]"
     if start.win_length != 5:
         root += f"RU[{start.win_length} in a row]"
     for (player, colour), name in zip(_COLOUR.items(), names, strict=True):
         if name:
-            root += f"P{colour}[" + re.sub(r"([\\\]])", r"\\\1", name) + "]"
+            root += f"P{colour}{_value(name)}"
         if cells := [cell for cell, owner in start.stones.items() if owner is player]:
             root += f"A{colour}" + "".join(map(_point, cells))
     if start.stones or start.to_move is Player.O:
         root += f"PL[{_COLOUR[start.to_move]}]"
+    if settings:
+        root += f"GS{_value(settings)}"
     turns = _COLOUR[start.to_move] + _COLOUR[start.to_move.opponent]
     nodes = [f";{turns[n % 2]}{_point(move)}" for n, move in enumerate(moves)]
     lines = ["".join(nodes[n : n + 10]) for n in range(0, len(nodes), 10)]

@@ -38,6 +38,7 @@ class WrittenGame:
     first_player: Player | None = None
     moves: list[Stone] = field(default_factory=list)
     names: tuple[str, str] = ("", "")
+    settings: str = ""  # of the players, in a file that `play` saved
     doubts: list[str] = field(default_factory=list)  # these become warnings
 
     def add(self, move: Stone) -> None:

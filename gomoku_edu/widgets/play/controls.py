@@ -27,21 +27,20 @@ class Menus:
             s: menu(f"{s} is", list(players.menus[s]), players.names[s]) for s in Player
         }
         self._size = menu("Board", size_options(Board()), Board())
-        depth = menu(
-            f"{players.usual}'s depth", sorted({*range(1, 9), players.depth}), players.depth
-        )
+        self._depth = menu(f"{players.usual}'s depth", depth_options(players), players.depth)
         for side, chooser in self._side_menus.items():
             self._observe(chooser, lambda name, side=side: choose(side, name))
         self._observe(self._size, resize)
-        self._observe(depth, deepen)
-        self.box = column(row(*self._side_menus.values()), row(self._size, depth))
+        self._observe(self._depth, deepen)
+        self.box = column(row(*self._side_menus.values()), row(self._size, self._depth))
 
     def mirror(self, board: Any) -> None:
         """Show the players and the board as they are now. That is not taken for a choice."""
         self._mirroring = True
         try:
             for side, chooser in self._side_menus.items():
-                chooser.value = self._players.names[side]
+                _set(chooser, list(self._players.menus[side]), self._players.names[side])
+            _set(self._depth, depth_options(self._players), self._players.depth)
             show(self._size, type(board) is Board)  # another size would lose a subclass's rules
             if type(board) is Board and self._size.value != emptied(board):
                 self._size.options = size_options(board)
@@ -51,6 +50,16 @@ class Menus:
 
     def _observe(self, chooser: Any, action: Callable[..., None]) -> None:
         chooser.observe(lambda change: None if self._mirroring else action(change.new), "value")
+
+
+def _set(chooser: Any, options: list[Any], value: Any) -> None:
+    if list(chooser.options) != options:  # setting them also loses the choice
+        chooser.options = options
+    chooser.value = value
+
+
+def depth_options(players: Players) -> list[int]:
+    return sorted({*range(1, 9), players.depth})
 
 
 def emptied(board: Board) -> Board:

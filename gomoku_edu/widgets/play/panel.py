@@ -31,13 +31,8 @@ from gomoku_edu.widgets.play.moves import is_chance, read_move
 from gomoku_edu.widgets.play.pictures import draw_candidates
 from gomoku_edu.widgets.play.players import Players
 from gomoku_edu.widgets.play.reasons import Reasons
-from gomoku_edu.widgets.play.saving import (
-    FileBox,
-    check_has_files,
-    game_of,
-    human_side,
-    save_game,
-)
+from gomoku_edu.widgets.play.resuming import restore, who_plays
+from gomoku_edu.widgets.play.saving import FileBox, SavedGame, check_has_files, game_of
 from gomoku_edu.widgets.play.turn_taking import TurnTaking
 from gomoku_edu.widgets.play.visits import Visits
 from gomoku_edu.widgets.play.why import WhyPane, answer, move_button, verdict
@@ -63,7 +58,7 @@ class Play(TurnTaking):
             self._players, guard(self._choose_player),
             guard(lambda board: self._adopt(Game(board))), guard(self._deepen),
         )  # fmt: skip
-        files = FileBox(self._button, self.save, self.load, self._say)
+        files = FileBox(self._button, self._as_saved, self._open, self._tell)
         show(files.box, moves_are_cells(self._game.history[0]))
         actions = {
             "New game": self.new_game, "Undo": self.undo, "Hint": self.hint,
@@ -73,7 +68,9 @@ class Play(TurnTaking):
         self._buttons = {label: self._button(label, act) for label, act in actions.items()}
         self._buttons["Why this move?"].button_style = "primary"
         buttons = list(self._buttons.values())
-        self._controls = column(self._status, row(*buttons[:5]), self._menus.box, files.box)
+        self._controls = column(
+            self._status, row(*buttons[:5]), self._menus.box, files.box, self._notice
+        )
         right = [self._controls, self._why.box, row(*buttons[5:], self._progress), self._problem]
         self._arrange([self._view, self._why.legend], right, back="Back to the board")
 
@@ -139,23 +136,15 @@ class Play(TurnTaking):
     def save(self, path: FilePath, *, overwrite: bool = False) -> Path:
         """Write the game to a file: .sgf, .psq or .txt. `play(path)` resumes it."""
         with self._lock:
-            return save_game(self._game, self._players.names, path, overwrite)
+            game = self._as_saved()
+            written = game.write(path, overwrite)
+            self._tell(game.report(written))
+            return written
 
     def load(self, path: FilePath) -> None:
-        """Go on with the first game of a file. You keep the side that you had when you saved it."""
+        """Go on with the first game of a file, with the players that it was saved with."""
         with self._lock:
-            start = self._game.history[0]
-            check_has_files(start)
-            records = read_games(path)
-            record = records[0]
-            same_start = str(record.start) == Board.__str__(start)  # so keep a subclass's rules
-            game = game_of(record, start if same_start else None)
-            self._adopt(
-                game, human_side(record) or (None if game.board.is_over else game.board.to_move)
-            )
-            first = f"the first of the {len(records)} games in " * (len(records) > 1)
-            sides = ", and ".join(f"{side} is {self._players.names[side]}" for side in Player)
-            self._say(f"Opened {first}{path}. {sides}.")
+            self._open(path)
 
     def picture(self) -> Picture:
         with self._lock:
@@ -163,6 +152,20 @@ class Play(TurnTaking):
             return Picture(drawing if isinstance(drawing, Canvas) else drawing.canvas)
 
     # Behind the controls
+
+    def _as_saved(self) -> SavedGame:
+        return SavedGame.of(self._game, self._players)
+
+    def _open(self, path: FilePath) -> str:
+        check_has_files(start := self._game.history[0])
+        records = read_games(path)
+        record, players = records[0], self._players.copy()
+        same_start = str(record.start) == Board.__str__(start)  # so keep a subclass's rules
+        game, notes = game_of(record, start if same_start else None), restore(players, record)
+        self._adopt(game, players)
+        first = f"the first of the {len(records)} games in " * (len(records) > 1)
+        self._tell(told := " ".join([f"Opened {first}{path}.", *notes, who_plays(players)]))
+        return told
 
     def _clicked(self, cell: Location) -> None:
         position = self._shown()
@@ -188,10 +191,12 @@ class Play(TurnTaking):
             self._players.choose(side, name)
         finally:
             self._menus.mirror(self._game.board)
+        self._tell("")
         self.resume()
 
     def _deepen(self, depth: int) -> None:
         self._players.set_depth(depth)
+        self._tell("")
         if self._thinking:
             self._think()
 

@@ -1,6 +1,7 @@
 """Who plays each side in `play`, and asking an AI for its move."""
 
 from collections.abc import Callable
+from copy import copy
 from typing import Any
 
 from gomoku_edu.players.controller import Controller, DumbAI, RandomAI
@@ -11,6 +12,7 @@ from gomoku_edu.players.smart import SmartAI
 from gomoku_edu.rules.board import Board
 from gomoku_edu.rules.game import Game
 from gomoku_edu.rules.player import Player
+from gomoku_edu.search.arguments import check_depth
 
 HUMAN = "Human"
 Maker = Callable[[Player], Controller | None]
@@ -33,7 +35,7 @@ class Players:
         self._on_board = isinstance(start, Board)
         self._usual: type[MinMaxAI] = SmartAI if self._on_board else Lookahead
         self._algorithm = "expectimax" if hasattr(start, "outcomes") else None
-        self.usual, self.depth = self._usual.__name__, self._usual(first, depth).depth
+        self.usual, self.depth = self._usual.__name__, check_depth(depth, least=1)
         self.menus = {side: self._usual_menu() for side in Player}
         self.names: dict[Player, str] = {}
         self.ais: dict[Player, Controller | None] = {}
@@ -50,7 +52,22 @@ class Players:
         return self._usual(side, self.depth, algorithm=self._algorithm)
 
     def choose(self, side: Player, name: str) -> None:
-        self.ais[side], self.names[side] = self.menus[side][name](side), name
+        self.ais[side], self.names[side] = self.make(side, name), name
+
+    def make(self, side: Player, name: str) -> Controller | None:
+        """The usual AI gets this depth, though the menu may be a copy of another's."""
+        return self.adviser(side) if name == self.usual else self.menus[side][name](side)
+
+    def copy(self) -> "Players":
+        """The players as they are now, whatever is chosen later."""
+        twin = copy(self)
+        twin.names, twin.ais = dict(self.names), dict(self.ais)
+        twin.menus = {side: dict(menu) for side, menu in self.menus.items()}
+        return twin
+
+    def return_to(self, earlier: "Players") -> None:
+        self.depth, self.names, self.ais = earlier.depth, earlier.names, earlier.ais
+        self.menus = {side: self.menus[side] | earlier.menus[side] for side in Player}
 
     def move_human_to(self, side: Player) -> None:
         """If one human is playing, on the other side, change places."""

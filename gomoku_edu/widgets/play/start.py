@@ -12,7 +12,15 @@ from gomoku_edu.rules.player import Player
 from gomoku_edu.rules.position import PARTS
 from gomoku_edu.widgets.play.panel import Play
 from gomoku_edu.widgets.play.players import Players
-from gomoku_edu.widgets.play.saving import game_of, human_side
+from gomoku_edu.widgets.play.resuming import restore, who_plays
+from gomoku_edu.widgets.play.saving import game_of
+
+
+class _Default(int):
+    """A number that was not passed, which a saved game's own may replace."""
+
+
+USUAL_DEPTH = _Default(4)
 
 
 def play(
@@ -22,12 +30,13 @@ def play(
     o: Any = None,
     size: int | tuple[int, int] = 9,
     win_length: int = 5,
-    depth: int = 4,
+    depth: int = USUAL_DEPTH,
     large: bool = False,
 ) -> Play:
     """Play five-in-a-row, or your own game. By default you move first, against SmartAI.
 
     board: where to start: a Board or any other Position, a Game, a Record or a game file.
+        A saved game brings its players and depth, unless you give others.
         An AI here is your opponent.
     x, o: who plays each side: "human", an AI, or an AI's class.
     size, win_length: the empty board to start from, if you give no other.
@@ -43,11 +52,17 @@ def play(
     if is_ai and x is None and o is None:
         x, o = (board, None) if getattr(board, "me", None) is Player.X else (None, board)
         board = None
-    if isinstance(board, str | os.PathLike) and not hasattr(board, "legal_moves"):
+    is_file = isinstance(board, str | os.PathLike) and not hasattr(board, "legal_moves")
+    if is_file:
         board = read_games(board)[0]
     game = Game(Board(size, win_length=win_length)) if board is None else _game_from(board)
-    human = human_side(board) if isinstance(board, Record) else None
-    return Play(game, Players(x, o, game.board, human or game.board.to_move, depth), large)
+    players, notes = Players(x, o, game.board, game.board.to_move, depth), []
+    if is_file or (isinstance(board, Record) and any(board.names)):
+        given = [side for side, who in zip(Player, (x, o), strict=True) if who is not None]
+        notes = restore(players, board, given, None if depth is USUAL_DEPTH else depth)
+    panel = Play(game, players, large)
+    panel._tell(" ".join([*notes, who_plays(players)]) if notes else "")
+    return panel
 
 
 def _game_from(start: Any) -> Game:

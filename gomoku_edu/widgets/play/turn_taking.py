@@ -15,7 +15,6 @@ from gomoku_edu.players.monte_carlo import MonteCarloAI
 from gomoku_edu.rules.chance import roll
 from gomoku_edu.rules.errors import IllegalMoveError
 from gomoku_edu.rules.game import Game, GameListener
-from gomoku_edu.rules.player import Player
 from gomoku_edu.rules.position import move_name
 from gomoku_edu.widgets.common.stage import Stage
 from gomoku_edu.widgets.play.moves import is_chance, read_move
@@ -27,7 +26,7 @@ PACE = 0.4  # seconds before a move that no human prompted, so that a person can
 class _PutAside(NamedTuple):
     game: Game
     choosers: dict[int, Controller]
-    names: dict[Player, str]
+    players: Players
 
 
 class TurnTaking(Stage):
@@ -42,7 +41,7 @@ class TurnTaking(Stage):
         self._hint: list[Any] = []  # a move, or nothing
         self._choosers: dict[int, Controller] = {}  # the AI behind each move, as it was then
         self._put_aside: deque[_PutAside] = deque()
-        self._progress = ipywidgets.HTML()
+        self._progress, self._notice = ipywidgets.HTML(), ipywidgets.HTML()
 
     @property
     def game(self) -> Game:
@@ -62,6 +61,7 @@ class TurnTaking(Stage):
                 )
             move = read_move(board, cell)  # a refused move must not end a pause
             self._paused = False
+            self._tell("")
             self._game.submit_move(board.to_move, move)
 
     def undo(self) -> None:
@@ -88,12 +88,10 @@ class TurnTaking(Stage):
         with self._lock:
             if not self._put_aside:
                 raise ValueError("There is no earlier game to bring back.")
-            game, choosers, names = self._put_aside.pop()
+            game, choosers, players = self._put_aside.pop()
             if self._game.moves:
                 self._put_aside.appendleft(self._as_it_is())
-            for side, name in names.items():
-                if name != self._players.names[side]:
-                    self._players.choose(side, name)
+            self._players.return_to(players)
             self._follow(game, choosers)
 
     def hint(self) -> None:
@@ -130,21 +128,22 @@ class TurnTaking(Stage):
         raise NotImplementedError
 
     def _as_it_is(self) -> _PutAside:
-        return _PutAside(self._game, self._choosers, dict(self._players.names))
+        return _PutAside(self._game, self._choosers, self._players.copy())
 
-    def _adopt(self, game: Game, human: Player | None = None) -> None:
-        """Put another game on the board, and keep the one that was there."""
+    def _adopt(self, game: Game, players: Players | None = None) -> None:
+        """Put another game on the board, and keep the one that was there, with its players."""
         with self._lock:
             start = self._game.history[0]
             if self._game.moves or (start != game.history[0] and getattr(start, "stones", None)):
                 self._put_aside.append(self._as_it_is())
-            if human:
-                self._players.move_human_to(human)
+            if players:
+                self._players.return_to(players)
             self._follow(game, {})
 
     def _follow(self, game: Game, choosers: dict[int, Controller]) -> None:
         self._game.remove_listener(self._listener)
         self._game, self._choosers, self._paused = game, choosers, False
+        self._tell("")
         game.add_listener(self._listener)
 
     def _changed(self) -> None:
@@ -211,6 +210,10 @@ class TurnTaking(Stage):
 
     def _say(self, text: str) -> None:
         self._progress.value = f'<span class="ge-note">{escape(text)}</span>' if text else ""
+
+    def _tell(self, text: str) -> None:
+        """Unlike what `_say` shows, this stays while the AIs move."""
+        self._notice.value = f'<p aria-live="polite">{escape(text)}</p>' if text else ""
 
     def _failed(self, error: BaseException) -> None:
         moving = self._thinking and self._ai_to_move()

@@ -232,7 +232,9 @@ class Replay(Stage):
         if self._game is None:
             self._game = self.play_on()
         else:  # the same panel, which can bring back the game that it had
-            self._game._adopt(game_of(self._so_far()), human=self.board.to_move)
+            players = self._game._players.copy()
+            players.move_human_to(self.board.to_move)
+            self._game._adopt(game_of(self._so_far()), players)
         self._cover(self._game)
         self._refresh()
 
