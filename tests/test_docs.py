@@ -1,6 +1,7 @@
 """The manual's examples run, and its links lead somewhere."""
 
 import inspect
+import json
 import os
 import re
 import subprocess
@@ -95,3 +96,21 @@ def test_the_api_page_has_every_name_with_its_true_signature():
         typed = inspect.signature(getattr(gomoku_edu, name)).parameters.values()
         plain = inspect.Signature([each.replace(annotation=each.empty) for each in typed])
         assert text == f"{name}{plain}".replace("'", '"')
+
+
+@pytest.mark.parametrize(
+    "promised", sorted(ROOT.glob("tests/data/release-*/members.json")), ids=lambda p: p.parent.name
+)
+def test_every_released_member_is_in_the_manual(promised):
+    code = " ".join(
+        tag.get_text() for page in PAGES[2:] for tag in rendered(page).select("code, h3")
+    )
+    written = set(re.findall(r"\w+", code))
+    for subject, members in json.loads(promised.read_text(encoding="utf-8")).items():
+        assert {name for name in members if not name.startswith("__")} <= written, subject
+
+
+def test_the_source_names_only_pages_that_exist():
+    for file in [*ROOT.glob("gomoku_edu/**/*.py"), *ROOT.glob("tests/benchmarks/*.py")]:
+        for page in re.findall(r"docs/[\w-]+\.md", file.read_text(encoding="utf-8")):
+            assert (ROOT / page).exists(), f"{file.name} names {page}"

@@ -1,1 +1,1 @@
-"""The tuned search, one technique to a file. docs/engine.md is the guided tour."""
+"""The tuned search, one technique to a file. docs/architecture.md has a reading order."""

@@ -3,6 +3,9 @@
 python tests/benchmarks/expert_strength.py puzzles FILE [--cpu-clock]
 python tests/benchmarks/expert_strength.py match [--openings N] [--cpu-clock]
 python tests/benchmarks/expert_strength.py clock
+
+FILE is tab-separated UTF-8 with a header row. Each row is a 15x15 game, X first, which the side to
+move wins: `moves` has its moves, such as h8i9g7, and `wins_within_plies` the length of the win.
 """
 
 import argparse
@@ -100,7 +103,7 @@ def clock(seed):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("what", choices=["puzzles", "match", "clock"])
-    parser.add_argument("file", nargs="?", type=Path, help="the puzzles: see docs/performance.md")
+    parser.add_argument("file", nargs="?", type=Path, help="the puzzles, as described above")
     parser.add_argument("--cpu-clock", action="store_true", help="limit CPU time, not wall time")
     parser.add_argument("--openings", type=int, default=50)
     parser.add_argument("--seed", type=int, default=1)

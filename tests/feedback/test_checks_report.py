@@ -122,9 +122,9 @@ def test_with_no_search_there_is_nothing_to_explore(capsys):
 
 def test_every_mistake_is_documented_and_has_a_test():
     tests = Path(__file__).parent
-    manual = (tests.parents[1] / "docs" / "checks.md").read_text(encoding="utf-8")
+    manual = (tests.parents[1] / "docs" / "formats.md").read_text(encoding="utf-8")
     files = [*tests.glob("test_checks*.py"), tests.parent / "support" / "planted_bugs.py"]
     tested = "".join(file.read_text(encoding="utf-8") for file in files)
     for mistake, (title, _) in MISTAKES.items():
-        assert f"| `{mistake}` | {title} |" in manual
+        assert f"\n{mistake:<26} {title}\n" in manual
         assert f'"{mistake}"' in tested

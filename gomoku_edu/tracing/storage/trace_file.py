@@ -1,4 +1,4 @@
-"""The trace file: versioned JSON, described in docs/trace-file.md.
+"""The trace file: versioned JSON, described in docs/formats.md.
 
 Reading plays the steps back through a Recorder and the moves through the rules, so a file
 that loads is a sound trace.
