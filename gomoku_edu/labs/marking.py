@@ -7,7 +7,7 @@ from math import inf, isclose
 from typing import Any
 
 from gomoku_edu.labs.claims import LONGEST, Claim, read_claim
-from gomoku_edu.labs.narration import answer_key, listed, role_text, sum_text, why_cut, window_text
+from gomoku_edu.labs.narration import answer_key, listed, sum_text, who, why_cut, window_text
 from gomoku_edu.labs.solution import Solution, bottom_up
 from gomoku_edu.search.values import value_text
 from gomoku_edu.tracing.moves import skipped
@@ -156,7 +156,7 @@ def _is_right(search: SearchTree, node: int, claim: Claim, hard: bool) -> bool:
 
 def _wrong_value(solution: Solution, node: int, claim: Claim | None, text: str) -> str:
     search, whole, children = solution.search, solution.whole, list(solution.search.children(node))
-    name, role, value = search.name(node), role_text(search, node), search.value(node)
+    name, role, value = search.name(node), search.role(node), search.value(node)
     label, bound = search.label(node), search.bound(node)
     if claim is None:
         advice = "Write a number, or a bound such as <= 2 or >= 5."
@@ -165,9 +165,12 @@ def _wrong_value(solution: Solution, node: int, claim: Claim | None, text: str) 
         return f"Cannot read “{text[:LONGEST]}” at {name}. {advice}"
     if role == "chance" and value not in (claim.low, claim.high):
         return _wrong_average(search, node, claim.low, text)
-    wants, other = ("largest", "smallest") if role == "MAX" else ("smallest", "largest")
+    wants, other = ("largest", "smallest") if role == "max" else ("smallest", "largest")
     labels = listed(list(map(search.label, children)))
-    rule = f"{name} is a {role} node, so it takes the {wants} of {labels}"
+    mover = who(search, node)
+    rule = f"{name} is a {mover} node, so it takes the {wants} of {labels}"
+    if mover.lower() != role:
+        rule = f"At {name}, {mover} takes the {wants} of {labels}"
     number = claim.high if claim.low == -inf else claim.low
     if number == value and bound == "exact":
         return f"The search learns the exact value of {name}, so write {label}, not a bound."
@@ -177,7 +180,7 @@ def _wrong_value(solution: Solution, node: int, claim: Claim | None, text: str) 
             f"The number at {name} is right, but not the sign. Its true value could be "
             f"{value_text(number)} or, because of what was pruned, {side}: write {label}."
         )
-    if number == (min if role == "MAX" else max)(map(search.value, children)):
+    if number == (min if role == "max" else max)(map(search.value, children)):
         return f"{rule}, not the {other}."
     cut = (solution.branches[b] for n in bottom_up(search, node) for b in solution.pruned_at(n))
     hidden = [whole.value(n) for top in cut for n in bottom_up(whole, top)]
@@ -218,8 +221,9 @@ def _why_search(solution: Solution, node: int, move: int) -> str:
     text = f"At {search.name(node)}, after {after}, {window_text(alpha, beta)}."
     if alpha == beta:
         return f"{text} With the rule α > β a tie is not enough; the rule α ≥ β would prune here."
-    other, is_open = ("MIN", beta == inf) if search.role(node) == "max" else ("MAX", alpha == -inf)
+    other, is_open = ("min", beta == inf) if search.role(node) == "max" else ("max", alpha == -inf)
     if is_open:
+        other = who(search, node, other)
         return f"{text} Higher up, {other} is not yet sure of anything, so any value could matter."
     return f"{text} α is still below β, so a value between them would matter."
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from gomoku_edu.labs.solution import Solution, leaves
+from gomoku_edu.rules.player import Player
 from gomoku_edu.search.values import probability_text, value_text
 from gomoku_edu.tracing.search_tree import SearchTree
 
@@ -48,7 +49,7 @@ def answer_key(solution: Solution) -> Writing:
     search, inner, end = solution.search, solution.visited.items(), 0
     while best := search.best_child(end):
         end = best
-    plays = f", and {role_text(search, 0)} plays {best_move(search)}" if end else ""
+    plays = f", and {who(search, 0)} plays {best_move(search)}" if end else ""
     text = f"The value is {search.label(0)}{plays}."
     if solution.pruning:
         text += f" Alpha-beta looks at {len(leaves(search))} of the {len(solution.leaves)} leaves"
@@ -69,7 +70,7 @@ def _moments(solution: Solution, node: int = 0) -> Iterator[tuple[int, int, int,
     """(the trace's step, the node at work, the node to point at, what to say)."""
     search, end = solution.search, solution.search.left_at(node)
     window = f" with {window_text(*search.window(node))}" if solution.pruning else ""
-    aim = f"{role_text(search, node)} wants the {wanted(search, node)} value."
+    aim = f"{who(search, node)} wants the {wanted(search, node)} value."
     if search.role(node) == "chance":
         aim = "Chance decides here, so each value counts as much as its probability."
     verb = "Go down to" if node else "Start at"
@@ -111,11 +112,12 @@ def why_cut(search: SearchTree, node: int) -> str:
     """Why the rest of this node's branches cannot matter."""
     name, number, (_, setter) = search.name(node), search.value(node), search.why_cut(node)
     if setter is None:
-        return f"Nothing is better for {role_text(search, node)} than {value_text(number)}."
+        return f"Nothing is better for {who(search, node)} than {value_text(number)}."
     above = search.parent(setter)
-    other, held = role_text(search, above), f"MIN can hold {name} to {value_text(number)} or less"
+    mover, other = who(search, node), who(search, above)
+    held = f"{mover} can hold {name} to {value_text(number)} or less"
     if search.role(node) == "max":
-        held = f"MAX can get {value_text(number)} or more at {name}"
+        held = f"{mover} can get {value_text(number)} or more at {name}"
     return (
         f"{other} is already sure of {value_text(search.value(setter))} at {search.name(above)}, "
         f"and {held}, so {other} gains nothing by coming here."
@@ -143,8 +145,12 @@ def best_move(search: SearchTree) -> str:
     return search.move_name(best) if (best := search.best_child(0)) else ""
 
 
-def role_text(search: SearchTree, node: int) -> str:
-    return ROLES[str(search.role(node))]
+def who(search: SearchTree, node: int, role: str | None = None) -> str:
+    """Who moves at a node, or has this role near it: MAX or MIN, unless the levels have names."""
+    role = role or str(search.role(node))
+    if role == "chance" or not search.level_names:
+        return ROLES[role]
+    return search.called(Player.X if role == "max" else Player.O, node)
 
 
 def wanted(search: SearchTree, node: int) -> str:

@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from copy import copy
+from typing import Any
 
 from gomoku_edu.rules.player import Player
 from gomoku_edu.search.arguments import check_cutoff
@@ -49,6 +51,12 @@ class Solution:
     @property
     def algorithm(self) -> str:
         return "alpha-beta" if self.pruning else "expectimax" if self.has_chance else "minimax"
+
+    def renamed(self, levels: Any) -> "Solution":
+        """The same solution, told with these names for its levels or roles."""
+        twin = copy(self)
+        twin.search, twin.whole = self.search.renamed(levels), self.whole.renamed(levels)
+        return twin
 
     def branch(self, node: int, move: int) -> str:
         """The name of a branch from a node of `search`."""

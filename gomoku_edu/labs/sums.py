@@ -21,6 +21,11 @@ class Term:
     winnable: bool
     points: float
 
+    @property
+    def kind(self) -> tuple[bool, float, int]:
+        """Equal for lines that score alike, and larger for those that matter more."""
+        return self.winnable, abs(self.points), self.marks * self.winnable
+
 
 class Sums:
     """The terms of both players' scores, in the order of `board.lines`.
@@ -48,8 +53,14 @@ class Sums:
         return [term for term in self.terms[player] if cell in term.line]
 
     def steps(self, player: Player) -> list[Term]:
-        """The lines worth stopping at: those that score, and those with marks that do not."""
-        return [term for term in self.terms[player] if term.marks or term.points]
+        """The lines that score, the weightiest first, and then those with marks that do not."""
+        terms = [term for term in self.terms[player] if term.marks or term.points]
+        return sorted(terms, key=lambda term: term.kind, reverse=True)
+
+    def weightiest(self, player: Player) -> list[Term]:
+        """The winnable lines that each add the most to the score, or take the most from it."""
+        terms = [term for term in self.steps(player) if term.winnable]
+        return [term for term in terms if term.kind == terms[0].kind]
 
     @cached_property
     def gains(self) -> dict[Location, float]:

@@ -55,9 +55,24 @@ def test_the_running_total_reaches_the_score():
     for step in range(1, 7):
         lab.go_to(step)
         totals.append(int(re.search(r"Running total for X: \d+ \+ \d+ = (\d+)", words(lab))[1]))
-    # a5–a1, b5–b1 (blocked), e5–a1 (blocked), f5–b1, a1–e1 (two marks), b1–f1
-    assert totals == [1, 1, 1, 2, 12, 13] and lab.score(X) == 13
+    # a1–e1 (two marks); a5–a1, f5–b1 and b1–f1; and the blocked b5–b1 and e5–a1
+    assert totals == [10, 11, 12, 13, 13, 13] and lab.score(X) == 13
     assert "completes the score" in words(lab)
+
+
+@pytest.mark.parametrize(
+    ("weights", "shown", "first"),
+    [
+        (None, "1 line, worth 100. The rest add 35.", "0 + 100 = 100"),
+        ([0, 5, 0, 1, 0, 0], "35 lines, worth 175. The rest add 1.", "0 + 5 = 5"),
+        ([0, 1, 0, -9, 0, 0], "1 line, worth −9. The rest add 35.", "0 − 9 = −9"),
+    ],
+)
+def test_the_lines_that_matter_most_come_first(weights, shown, first):
+    lab = heuristic_lab(Board.from_moves("e5 d4 f5 d5 g5 c3"), weights=weights)
+    assert f"Numbered below: {shown}" in words(lab)
+    lab.go_to(1)
+    assert f"Running total for X: {first}" in words(lab)
 
 
 @pytest.mark.parametrize("depth", [1, 3])
@@ -106,6 +121,7 @@ def test_bad_input_changes_nothing(tmp_path):
 
 def test_every_line_is_laid_out_and_numbered():
     lab = heuristic_lab(Board.from_moves("e5 a1 f5"))
+    lab._marks.label = "1 or more"
     lines = [line for line in lab.board.lines if {lab.board[c] for c in line} == {X, None}]
     names = re.findall(r'class="ge-strip"><title>(\w+)–(\w+)<', lab.picture().svg)
     assert sorted(names) == sorted(
@@ -174,4 +190,6 @@ def test_in_jupyterlab(lab):
     expect(status).to_contain_text("0 + 3 = 3")
     output.get_by_role("slider").press("ArrowRight")
     expect(status).to_contain_text("3 + 3 = 6")
+    press("All alike")
+    expect(status).to_contain_text("57 + 3 = 60")
     assert lab.value("panel.board.stones") == "{Location(row=4, col=4): Player.X}"

@@ -16,7 +16,7 @@ WIDGETS = {
     "replay(Record(Board(), 'e5 d4'), depth=2)": ".ge-board svg",
     "heuristic_lab()": ".ge-board svg",
     "pruning_lab(depth=1)": ".ge-board svg",
-    "practice()": ".ge-exercise svg",
+    "practice()": ".ge-sheet svg",
     "explore(trace(minimax, Tree([1, 2])))": ".ge-explorer",
 }
 ENDLESS = """

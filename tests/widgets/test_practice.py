@@ -1,6 +1,7 @@
 """practice: its solution against oracles, its marking, and its sheet in a browser."""
 
 import itertools
+import re
 from fractions import Fraction
 from math import inf
 from xml.etree import ElementTree
@@ -8,10 +9,11 @@ from xml.etree import ElementTree
 import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
+from lab_fit import SCREENS, expect_to_fit, side_bar_open
 from playwright.sync_api import expect
 
-from gomoku_edu import Chance, Tree, minimax, practice
-from gomoku_edu.drawing.trees.worksheet import TreeLayout
+from gomoku_edu import Chance, Tree, exam, minimax, practice
+from gomoku_edu.drawing.trees.worksheet import PAPER, PROJECTOR, SCREEN, TreeLayout
 from gomoku_edu.labs.claims import read_claim
 from gomoku_edu.labs.marking import mark
 from gomoku_edu.labs.narration import answer_key, best_move, steps
@@ -335,6 +337,24 @@ def test_the_words_can_be_changed_or_left_out():
     assert set(words(bare).split()) == {*"ABC351", "a1", "a2", "b1", "b2", "c1", "c2"}
 
 
+@pytest.mark.parametrize("levels", [["Pacman", "Ghost"], {"MAX": "Pacman", "min": "Ghost"}])
+def test_players_are_called_by_their_levels_names(levels):
+    sheet, told = practice(TEXTBOOK, levels=levels), []
+    for answers, pruned in [({"B": 12}, []), ({}, ["b3"]), (RIGHT, []), (RIGHT, CUT)]:
+        sheet.clear()
+        sheet.fill(answers)
+        sheet.prune(pruned)
+        told.append(str(sheet.check()))
+    assert "At B, Ghost takes the smallest" in told[0] and "Pacman is not yet sure" in told[1]
+    assert "Pacman is already sure of 3 at A, and Ghost can hold C" in told[2]
+    assert "Pacman plays a1" in told[3]
+    assert not re.search("MAX|MIN", " ".join(told + [step.text for step in sheet._steps]))
+    for key in (sheet.answer_key(), exam(1, seed=1, depth=2, levels=levels).keys[0]):
+        assert "Pacman plays" in key.description
+        assert "▲ Pacman (MAX), ▼ Ghost (MIN). The numbers are values for Pacman" in key.description
+    assert "Pacman" not in sheet.answer_key(levels=True).svg
+
+
 names = st.text("aW ", min_size=1, max_size=25).filter(str.strip)
 named = st.recursive(
     leaves,
@@ -346,9 +366,10 @@ named = st.recursive(
 )
 
 
+@pytest.mark.parametrize("sizes", [PAPER, SCREEN, PROJECTOR])
 @given(trees | st.lists(named, min_size=1, max_size=3).map(Tree) | st.sampled_from([NAMED, LUCKY]))
-def test_nothing_overlaps(tree):
-    layout = TreeLayout(solved := Solution(tree))
+def test_nothing_overlaps(sizes, tree):
+    layout = TreeLayout(solved := Solution(tree), sizes=sizes)
     areas = [*map(layout.box, solved.nodes.values()), *map(layout.tag, solved.branches.values())]
     for (x, y, w, h), (x2, y2, w2, h2) in itertools.combinations(areas, 2):
         assert x + w <= x2 or x2 + w2 <= x or y + h <= y2 or y2 + h2 <= y
@@ -423,28 +444,35 @@ def test_solving_in_jupyterlab(lab):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    ("call", "width"),
-    [("practice(depth=4)", 1366), ("practice(large=True)", 1024), ("practice(depth=2)", 1024)],
+    ("tree", "width", "height", "large"),
+    [*(("seed=1", *screen) for screen in SCREENS)]
+    + [("depth=2", 1024, 768, True), ("depth=4", 1024, 768, False), ("depth=4", 1366, 768, False)],
 )
-def test_it_fits_one_screen(lab, call, width):
-    lab.page.set_viewport_size({"width": width, "height": 768})
-    try:
-        output = lab.run(call)
-        expect(output.get_by_label("Value of A")).to_be_visible()
-        room = lab.page.locator(".jp-Notebook").bounding_box()["height"]
-        assert output.bounding_box()["height"] <= room
-        sheet = output.locator(".ge-exercise")
-        assert sheet.evaluate("sheet => sheet.scrollWidth <= sheet.clientWidth + 1")
+def test_it_fits_one_screen(lab, tree, width, height, large):
+    with side_bar_open(lab, width, height):
+        panel = lab.run(f"practice({tree}, large={large})").locator(".ge-panel")
+        expect(panel.get_by_label("Value of A")).to_be_visible()
+        expect_to_fit(panel, large)
+        sheet = panel.locator(".ge-sheet")
         box, drawn = (
             sheet.locator(part).first.bounding_box() for part in ("input", 'rect[rx="2"]')
         )
         assert box == pytest.approx(drawn, abs=2)
-        output.get_by_role("button", name="Watch the solution").click()
-        output.get_by_role("button", name="End").click()
-        expect(output.get_by_role("status")).to_contain_text("The value is")
-        assert output.bounding_box()["height"] <= room
-    finally:
-        lab.page.set_viewport_size({"width": 1366, "height": 768})
+        panel.get_by_label("Value of A").fill("99")
+        panel.get_by_role("button", name="Check").click()
+        expect(panel.get_by_role("status")).to_contain_text("should be pruned")
+        expect_to_fit(panel, large)
+        panel.get_by_role("button", name="Watch the solution").click()
+        panel.get_by_role("button", name="End").click()
+        expect(panel.get_by_role("status")).to_contain_text("The value is")
+        expect_to_fit(panel, large)
+
+
+@pytest.mark.slow
+def test_a_verdict_that_an_earlier_release_saved_does_not_restyle_it(lab):
+    saved = "<style>.ge-exercise{border-left:5px solid red}</style>"
+    lab.run(f"from IPython.display import HTML\nHTML({saved!r})", "check_exercise('4.1', 0)")
+    expect(lab.run("practice()").locator(".ge-sheet")).to_have_css("border-left-width", "0px")
 
 
 @pytest.mark.slow

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from html import escape
 from typing import Any
 
 from gomoku_edu.drawing import theme
@@ -11,7 +10,7 @@ from gomoku_edu.drawing.charts.chart import draw_chart
 from gomoku_edu.drawing.picture import Picture
 from gomoku_edu.labs.savings import Count, knuth_moore, power_of_ten
 
-WIDTH, HEIGHT = 520, 240
+WITH_KEY, BARE = (520, 240), (330, 205)  # width and height
 NEAR = 0.03  # of the height; curves this close would hide each other
 Series = Mapping[str, Sequence[Count]]
 _LOOKS = {
@@ -23,17 +22,22 @@ _LOOKS = {
 }
 
 
-def growth_chart(series: Series, branching: int) -> Picture:
+def look_of(name: str) -> tuple[str, str]:
+    """The colour and the marker of the search that has this name."""
+    return next(look for word, look in _LOOKS.items() if word in name)
+
+
+def growth_chart(series: Series, branching: int, key: bool = True) -> Picture:
     """Each search's counts from depth 1, beside the two textbook curves."""
     told = "; ".join(f"{name}: {counts[-1]}" for name, counts in series.items())
     depths = range(1, len(next(iter(series.values()))) + 1)
     return draw_chart(
-        lambda axes: _plot(axes, series, branching, depths),
-        f"Nodes against depth. At depth {depths[-1]}: {told}", WIDTH, HEIGHT,
+        lambda axes: _plot(axes, series, branching, depths, key),
+        f"Nodes against depth. At depth {depths[-1]}: {told}", *(WITH_KEY if key else BARE),
     )  # fmt: skip
 
 
-def _plot(axes: Any, series: Series, branching: int, depths: range) -> None:
+def _plot(axes: Any, series: Series, branching: int, depths: range, key: bool) -> None:
     whole = [math.log10(branching**depth) for depth in depths]
     best = [math.log10(knuth_moore(branching, depth)) for depth in depths]
     heights = [[math.log10(count.nodes) for count in counts] for counts in series.values()]
@@ -44,11 +48,22 @@ def _plot(axes: Any, series: Series, branching: int, depths: range) -> None:
     guide: dict[str, Any] = {"color": theme.MUTED, "lw": 1, "zorder": 2.5}
     across = depths if len(depths) > 1 else (0.8, 1.2)
     times = len(across) // len(depths)
-    axes.plot(across, whole * times, ls="--", label=f"bᵈ, with b = {branching}", **guide)
-    axes.plot(across, best * times, ls="-.", label="Knuth–Moore bound", **guide)
+    axes.plot(across, whole * times, ls="--", **guide)
+    axes.plot(across, best * times, ls="-.", **guide)
+    _frame(axes, depths, math.ceil(most + 0.1))
+    if key:
+        _key(axes, series, branching)
+
+
+def _key(axes: Any, series: Series, branching: int) -> None:
+    for name in series:
+        colour, marker = look_of(name)
+        axes.plot([], [], color=colour, marker=marker, ms=5, label=name)
+    axes.plot([], [], ls="--", color=theme.MUTED, lw=1, label=f"bᵈ, with b = {branching}")
+    axes.plot([], [], ls="-.", color=theme.MUTED, lw=1, label="Knuth–Moore bound")
     if any(count.projected for counts in series.values() for count in counts):
         axes.plot([], [], marker="o", ls=":", color=theme.MUTED, mfc=theme.PAPER, label="projected")
-    _frame(axes, depths, math.ceil(most + 0.1))
+    axes.legend(loc="upper left", bbox_to_anchor=(1, 1.03), frameon=False, fontsize=9)
 
 
 def _curve(
@@ -56,8 +71,7 @@ def _curve(
     heights: list[float], later: list[list[float]], near: float,
 ) -> None:  # fmt: skip
     """Searches often tie, so a curve becomes a tube wherever later ones run inside it."""
-    colour, marker = next(look for word, look in _LOOKS.items() if word in name)
-    axes.plot([], [], color=colour, marker=marker, ms=5, label=name)
+    colour, marker = look_of(name)
     covers = [
         {n for n, other in enumerate(later) if abs(other[place] - height) < near}
         for place, height in enumerate(heights)
@@ -83,7 +97,6 @@ def _frame(axes: Any, depths: range, top: int) -> None:
     axes.set(xlim=(0.75, depths[-1] + 0.25), ylim=(-0.03 * top, top))
     axes.grid(False, axis="x")
     axes.set(xlabel="Depth d", ylabel="Nodes (log scale)")
-    axes.legend(loc="upper left", bbox_to_anchor=(1, 1.03), frameon=False, fontsize=9)
 
 
 class Overview(Picture):
@@ -109,8 +122,3 @@ class Overview(Picture):
         rest = self._canvas.svg().removesuffix("</svg>")
         place = f'transform="translate({self._left} 0)" stroke-linecap="butt"'
         return f"{rest}<g {place}>{self._chart.svg}</g></svg>"
-
-
-def chart_html(chart: Picture) -> str:
-    label = escape(chart.description)
-    return f'<div class="ge-scroll ge-chart" role="img" aria-label="{label}">{chart.svg}</div>'

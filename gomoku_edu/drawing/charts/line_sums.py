@@ -1,6 +1,7 @@
 """Pictures of the line heuristic: lines side by side, strips of cells, and a heat map."""
 
 import math
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
@@ -16,13 +17,18 @@ from gomoku_edu.rules.player import Player
 from gomoku_edu.search.values import value_text
 
 DIRECTIONS = {(0, 1): "Across", (1, 0): "Down", (1, 1): "Diagonal \\", (1, -1): "Diagonal /"}
-STRIPS_WIDTH, STRIPS_LEFT, STRIP_CELL, STRIP_PITCH = 664, 88, 13, 17
+STRIPS_WIDTH, STRIPS_LEFT, STRIP_PITCH = 560, 48, 17
 MOST_STRIPS = 60  # for one direction
 
 
-def blank_sketch(board: Board) -> BoardSketch:
-    """A grid whose cells can hold a gain, so that the board keeps its size in every view."""
-    return BoardSketch(board, cell=max(28, min(72, 378 // max(board.rows, board.cols))))
+def blank_sketch(board: Board, room: int, gains: Iterable[float] = ()) -> BoardSketch:
+    """A grid about `room` pixels across, or more if its cells could not hold these gains."""
+    needed = [round(0.95 * text_width(_gain_text(gain), theme.SMALLEST_TEXT)) for gain in gains]
+    return BoardSketch(board, cell=max(24, min(72, room // max(board.rows, board.cols)), *needed))
+
+
+def _gain_text(gain: float) -> str:
+    return re.sub(r"\b0\.", ".", brief(gain))
 
 
 def by_direction(terms: Iterable[Term]) -> dict[str, list[tuple[int, Term]]]:
@@ -50,12 +56,15 @@ def draw_lines(
         )  # fmt: skip
 
 
-def draw_numbers(sketch: BoardSketch, numbered: Iterable[tuple[int, Term]], player: Player) -> None:
-    """No two lines of one direction start in the same cell, so there is room for each number."""
+def draw_numbers(sketch: BoardSketch, numbered: Sequence[tuple[int, Term]], player: Player) -> None:
+    """Each at its line's start, unless two share a cell. Lines of one direction never do."""
+    if len({term.line[0] for _, term in numbered}) < len(numbered):
+        return
     for number, term in numbered:
-        (x, y), width = _ends(sketch, term)[0], max(16, text_width(str(number), 12) + 3)
+        (x, y), width = _ends(sketch, term)[0], max(15, text_width(str(number), 12) + 2)
+        x, y = min(x, sketch.canvas.width - width / 2 - 1), max(y, 8)
         colour = theme.COLOUR[player] if term.winnable else theme.MUTED
-        sketch.canvas.rect(x - width / 2, y - 8, width, 16, rx=8, fill=theme.PAPER, stroke=colour)
+        sketch.canvas.rect(x - width / 2, y - 7, width, 14, rx=7, fill=theme.PAPER, stroke=colour)
         sketch.canvas.text(x, y, str(number), 12, class_="ge-number")
 
 
@@ -97,28 +106,35 @@ def draw_gains(sketch: BoardSketch, gains: Mapping[Location, float]) -> None:
     for (cell, gain), size in zip(gains.items(), sizes, strict=True):
         heat = ((size - least) / (most - least)) ** 2 if most > least else 0
         sketch.shade(cell, theme.COLOUR[mover if gain >= 0 else mover.opponent], opacity=0.5 * heat)
-        text = "win" if board.play(cell).winner else brief(gain)
+        text = "win" if board.play(cell).winner else _gain_text(gain)
         size = max(theme.SMALLEST_TEXT, min(sketch.cell * 0.33, 18))
         weight = "bold" if heat > 0.6 else "normal"
         sketch.canvas.text(*sketch.centre(cell), text, size, font_weight=weight, class_="ge-gain")
 
 
-def draw_strips(board: Board, terms: Sequence[Term], cell: Location | None = None) -> Canvas:
-    """Each line laid flat, between its number and its points. A row for each direction."""
-    number_width = text_width(str(len(terms)), 12) + 2
-    points = max([16, *(text_width(brief(term.points), 12) for term in terms)])
-    pitch = number_width + STRIP_CELL * board.win_length + points + 12
-    across = max(int((STRIPS_WIDTH - STRIPS_LEFT) // pitch), 1)
-    pitch = max(pitch, (STRIPS_WIDTH - STRIPS_LEFT) / across)
-    canvas = Canvas(max(STRIPS_WIDTH, STRIPS_LEFT + pitch), 2, "The lines, one by one.")
+def draw_strips(
+    board: Board, terms: Sequence[Term], cell: Location | None = None, width: int = STRIPS_WIDTH
+) -> Canvas:
+    """Each line laid flat before its points, in a row for each direction.
+
+    They are numbered as on the board, unless they are the lines through a `cell`.
+    """
+    number_width = text_width(str(len(terms)), 12) + 2 if cell is None else 0
+    points = max((text_width(brief(term.points), 12) for term in terms), default=0)
+    room, beside, length = width - STRIPS_LEFT, number_width + points + 7, board.win_length
+    size = max(8, min(13, (room / length - beside) // length))  # a stone's lines share one row
+    across = max(int(room // (beside + size * length)), 1)
+    canvas = Canvas(max(width, STRIPS_LEFT + beside + size * length), 2, "The lines, one by one.")
     for name, group in by_direction(terms).items():
-        canvas.text(4, canvas.height + 8, f"{name}: {len(group)}", 12, text_anchor="start")
         canvas.description += f" {name}: {len(group)}."
+        if group:
+            canvas.text(2, canvas.height + 8, name.replace("onal", "."), 12, text_anchor="start")
         for place, (number, term) in enumerate(group[:MOST_STRIPS]):
-            x = STRIPS_LEFT + pitch * (place % across) + number_width
+            x = STRIPS_LEFT + room / across * (place % across) + number_width
             y = canvas.height + STRIP_PITCH * (place // across)
-            canvas.text(x - 1, y + 8, str(number), 12, fill=theme.MUTED, text_anchor="end")
-            canvas.place(strip := _strip(board, term, cell), x, y)
+            if number_width:
+                canvas.text(x - 1, y + 8, str(number), 12, fill=theme.MUTED, text_anchor="end")
+            canvas.place(strip := _strip(board, term, cell, size), x, y + (14 - size) / 2)
             style: dict[str, Any] = (
                 {"font_weight": "bold"} if term.points else {"fill": theme.MUTED}
             )
@@ -128,7 +144,7 @@ def draw_strips(board: Board, terms: Sequence[Term], cell: Location | None = Non
             canvas.description += (
                 f" {line_name(board, term.line)} scores {value_text(term.points)}."
             )
-        canvas.height += STRIP_PITCH * max(math.ceil(min(len(group), MOST_STRIPS) / across), 1)
+        canvas.height += STRIP_PITCH * math.ceil(min(len(group), MOST_STRIPS) / across)
         if len(group) > MOST_STRIPS:
             more = f"+{len(group) - MOST_STRIPS} more"
             canvas.text(STRIPS_LEFT, canvas.height + 8, more, 12, text_anchor="start")
@@ -136,8 +152,8 @@ def draw_strips(board: Board, terms: Sequence[Term], cell: Location | None = Non
     return canvas
 
 
-def _strip(board: Board, term: Term, cell: Location | None) -> Canvas:
-    sketch = GridSketch([[str(board[each] or EMPTY) for each in term.line]], cell=STRIP_CELL)
+def _strip(board: Board, term: Term, cell: Location | None, size: float) -> Canvas:
+    sketch = GridSketch([[str(board[each] or EMPTY) for each in term.line]], cell=size)
     if cell is not None:
         sketch.shade(Location(0, term.line.index(cell)), theme.HIGHLIGHT)
     sketch.marks()

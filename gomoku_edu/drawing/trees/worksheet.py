@@ -7,13 +7,12 @@ from typing import Any
 
 from gomoku_edu.drawing import shapes, theme
 from gomoku_edu.drawing.canvas import Canvas, Point, shorten, text_width, wrap
-from gomoku_edu.labs.narration import ROLES, Writing, answer_key, odds_text, sum_text
+from gomoku_edu.labs.narration import ROLES, Writing, answer_key, listed, odds_text, sum_text, who
 from gomoku_edu.labs.solution import Solution, bottom_up
 from gomoku_edu.search.values import value_text
 from gomoku_edu.tracing.search_tree import SearchTree
 
-TOP, SHAPE, BOX, LEAF, TAG = 8, 30, 26, 30, 18  # heights
-TAG_AT = 0.62  # how far down its branch a move's name is
+TOP, SHAPE, BOX, LEAF = 8, 30, 26, 30  # heights
 LONGEST_NAME = 20
 Area = tuple[float, float, float, float]  # left, top, width, height
 Text = str | bool | None
@@ -44,21 +43,43 @@ def chosen(choice: Text, usual: str) -> str:
     return usual if choice is True else choice or ""
 
 
+@dataclass(frozen=True)
+class Sizes:
+    """How large the small text is, and how far apart the nodes are."""
+
+    text: int
+    tag_at: float  # how far down its branch a move's name is
+    leaves_across: int  # the width that a few leaves spread out to
+    gap: int  # between leaves
+    roomy: bool  # every node has a place for α and β, and not just one node of each level
+
+
+PAPER = Sizes(text=12, tag_at=0.62, leaves_across=640, gap=7, roomy=True)
+# Sixteen leaves fit beside JupyterLab's side bar, on a screen 1024 pixels wide.
+SCREEN = Sizes(text=14, tag_at=0.72, leaves_across=490, gap=4, roomy=False)
+PROJECTOR = Sizes(text=16, tag_at=0.76, leaves_across=480, gap=2, roomy=False)
+
+
 class TreeLayout:
     """Where everything goes. Leaves are evenly spaced, and a parent is above its children."""
 
-    def __init__(self, solution: Solution, levels: Levels = True) -> None:
-        self.solution, self.tree = solution, solution.whole
+    def __init__(self, solution: Solution, levels: Levels = True, sizes: Sizes = PAPER) -> None:
+        self.solution = solution = solution.renamed(levels)
+        self.tree, self.sizes = solution.whole, sizes
+        self.name_size, self.level_size = max(13, sizes.text), max(14, sizes.text)
         self.level = {node: len(self.tree.lineage(node)) - 1 for node in self.tree.outline}
         number = max(text_width(self.tree.label(leaf), 16) for leaf in solution.leaves)
-        self.leaf_width, self.box_width = max(30, number + 10), max(58, number + 30)
-        self.window_width = max(46, number * 0.75 + 26) * solution.pruning
-        self.pitch = max(self.leaf_width + 7, min(64, 640 / len(solution.leaves)))
+        spare = 4 * sizes.roomy  # for a pencil
+        self.leaf_width = max(26, number + 6) + spare
+        self.box_width = max(54, number + 26) + spare
+        self.window_width = max(46, number * 0.75 + 26) * sizes.text / 12 * solution.pruning
+        spread = min(64, sizes.leaves_across / len(solution.leaves))
+        self.pitch = max(self.leaf_width + sizes.gap, spread)
         depth = max(self.level.values())
-        self.level_height = 110 if depth <= 3 else 98
+        self.level_height = (110 if depth <= 3 else 98) + sizes.text - 12
         self.level_names = [_level_name(self, level, levels) for level in range(depth + 1)]
         names = [text for name in self.level_names for text, _ in name]
-        self.left = 12 + max((text_width(text, 14) for text in names), default=0)
+        self.left = 12 + max((text_width(text, self.level_size) for text in names), default=0)
         self.x: dict[int, float] = {}
         self.width = self.left + self._spread(0, self.left) + 8
         names_below = any(map(self.tree.name, solution.leaves))
@@ -67,22 +88,27 @@ class TreeLayout:
     def _spread(self, node: int, left: float) -> float:
         """Place this subtree from `left` onwards, and return its width."""
         name, children = self.tree.name(node), list(self.tree.children(node))
-        tag = _tag_width(self.tree, node) / TAG_AT - 1 if node else 0
+        tag = self._tag_width(node) / self.sizes.tag_at - 1 if node else 0
         if not children:
-            width = max(self.pitch, tag, text_width(_short(name), 13) + 8)
+            width = max(self.pitch, tag, text_width(_short(name), self.name_size) + 8)
             self.x[node] = left + width / 2
             return width
         width = 0.0
         for child in children:
             width += self._spread(child, left + width)
         middle = (self.x[children[0]] + self.x[children[-1]]) / 2 - left
-        half = max(self.box_width + 8, tag) / 2
-        beside = 0 if _fits_inside(name) else text_width(_short(name), 13) + 28
+        half = max(self.box_width + self.sizes.gap + 1, tag) / 2
+        beside = 0 if _fits_inside(name) else text_width(_short(name), self.name_size) + 28
         shift = max(0, max(half, beside) - middle)
         for below in bottom_up(self.tree, node):
             self.x[below] = left + middle + shift if below == node else self.x[below] + shift
-        gap = 0 if self.tree.has_children(children[-1]) else 6
-        return shift + max(width + gap, middle + max(half, self.window_width + 10))
+        gap = 0 if self.tree.has_children(children[-1]) else self.sizes.gap - 1
+        window = 0 if self.straddles(node) else self.window_width + 10
+        return shift + max(width + gap, middle + max(half, window))
+
+    def straddles(self, node: int) -> bool:
+        """Do α and β go on either side of the node's tip, where they need no room of their own?"""
+        return not self.sizes.roomy and _fits_inside(self.tree.name(node))
 
     def top(self, node: int) -> Point:
         return self.x[node], TOP + self.level_height * self.level[node]
@@ -101,8 +127,12 @@ class TreeLayout:
         return x0 + (x1 - x0) * share, y0 + (y1 - y0) * share
 
     def tag(self, node: int) -> Area:
-        (x, y), width = self.along(node, TAG_AT), _tag_width(self.tree, node)
-        return x - width / 2, y - TAG / 2, width, TAG
+        x, y = self.along(node, self.sizes.tag_at)
+        width, height = self._tag_width(node), max(18, self.sizes.text + 3)
+        return x - width / 2, y - height / 2, width, height
+
+    def _tag_width(self, node: int) -> float:
+        return max(24, text_width(_tag_text(self.tree, node), self.sizes.text) + self.sizes.gap)
 
 
 def _short(name: str) -> str:
@@ -120,10 +150,6 @@ def _tag_text(tree: SearchTree, node: int) -> str:
         return move
     odds = odds_text(tree, node)
     return f"{move}: {odds}" if tree.position(parent)._here.moves else odds
-
-
-def _tag_width(tree: SearchTree, node: int) -> float:
-    return max(24, text_width(_tag_text(tree, node), 12) + 7)
 
 
 def _level_name(layout: TreeLayout, level: int, levels: Levels) -> list[tuple[str, str]]:
@@ -149,9 +175,11 @@ def draw_sheet(layout: TreeLayout, writing: Writing) -> Canvas:
     told = [solution.tree.description, " ".join(written + crossed), writing.text]
     canvas = Canvas(layout.width, layout.height, "\n".join(filter(None, told)))
     for level, name in enumerate(layout.level_names):
+        beside_boxes = not layout.sizes.roomy and level < len(layout.level_names) - 1  # below α
         for row, (text, colour) in enumerate(name):
-            y = TOP + layout.level_height * level + 16 + 17 * row
-            canvas.text(6, y, text, 14, fill=colour, font_weight="bold", text_anchor="start")
+            y = TOP + layout.level_height * level + 16 + 17 * row + (SHAPE - 1) * beside_boxes
+            style = {"fill": colour, "font_weight": "bold", "text_anchor": "start"}
+            canvas.text(6, y, text, layout.level_size, **style)
     for draw in (_edge, _tag):  # all the tags after all the lines, so that none is struck through
         for node in solution.branches.values():
             draw(canvas, layout, node, writing)
@@ -188,7 +216,8 @@ def _tag(canvas: Canvas, layout: TreeLayout, node: int, writing: Writing) -> Non
         left, top, width, height, rx=9, fill=theme.PAPER, stroke=colour, stroke_width=thickness
     )
     ink = theme.MUTED if is_cut(layout.solution, node, writing) else theme.INK
-    canvas.text(left + width / 2, top + height / 2, _tag_text(layout.tree, node), 12, fill=ink)
+    text = _tag_text(layout.tree, node)
+    canvas.text(left + width / 2, top + height / 2, text, layout.sizes.text, fill=ink)
 
 
 def _inner(canvas: Canvas, layout: TreeLayout, node: int, writing: Writing) -> None:
@@ -197,9 +226,11 @@ def _inner(canvas: Canvas, layout: TreeLayout, node: int, writing: Writing) -> N
     shapes.draw_shape(canvas, role, x, y, height=SHAPE, faded=cut)
     style = {"fill": theme.MUTED if cut else shapes.shape_colours(role)[1], "font_weight": "bold"}
     if _fits_inside(name):
-        canvas.text(x, shapes.label_y(role, y, SHAPE), name, 13, **style)
+        canvas.text(x, shapes.label_y(role, y, SHAPE), name, layout.name_size, **style)
     else:
-        canvas.text(x - 23, y + SHAPE * 0.6, _short(name), 13, text_anchor="end", **style)
+        canvas.text(
+            x - 23, y + SHAPE * 0.6, _short(name), layout.name_size, text_anchor="end", **style
+        )
     left, top, width, height = layout.box(node)
     box = _box_style(layout.solution, node, writing, theme.PAPER)
     canvas.rect(left, top, width, height, rx=2, **box)
@@ -207,10 +238,18 @@ def _inner(canvas: Canvas, layout: TreeLayout, node: int, writing: Writing) -> N
         fitted = shorten(label, int(width / 7))
         size = 16 if text_width(fitted, 16) < width else 12
         canvas.text(x, top + height / 2, fitted, size, font_weight="bold")
-    for row, number in enumerate(writing.windows.get(name, ())):
-        text = f"{'αβ'[row]} {value_text(number)}"
-        style = {"fill": theme.ACCENT, "text_anchor": "start", "font_weight": "bold"}
-        canvas.text(x + 23, y + 10 + 13 * row, text, 12, **style)
+    _window(canvas, layout, node, writing.windows.get(name, ()))
+
+
+def _window(canvas: Canvas, layout: TreeLayout, node: int, window: Sequence[float]) -> None:
+    (x, y), size = layout.top(node), layout.sizes.text
+    places = [(x + 23, y + 23 - (size + 1), "start"), (x + 23, y + 23, "start")]
+    if layout.straddles(node):
+        tip = y + (7 if layout.tree.role(node) == "max" else SHAPE - 8)
+        places = [(x - 13, tip, "end"), (x + 13, tip, "start")]
+    for letter, number, (across, down, anchor) in zip("αβ", window, places, strict=False):
+        style = {"fill": theme.ACCENT, "text_anchor": anchor, "font_weight": "bold"}
+        canvas.text(across, down, f"{letter} {value_text(number)}", size, **style)
 
 
 def _leaf(canvas: Canvas, layout: TreeLayout, node: int, writing: Writing) -> None:
@@ -220,7 +259,7 @@ def _leaf(canvas: Canvas, layout: TreeLayout, node: int, writing: Writing) -> No
     style = {"fill": theme.MUTED} if cut else {"font_weight": "bold"}
     canvas.text(x, y + LEAF / 2, layout.tree.label(node), 16, **style)
     if name := layout.tree.name(node):
-        canvas.text(x, y + LEAF + 11, _short(name), 13, fill=theme.MUTED)
+        canvas.text(x, y + LEAF + 11, _short(name), layout.name_size, fill=theme.MUTED)
 
 
 def _box_style(solution: Solution, node: int, writing: Writing, fill: str) -> dict[str, Any]:
@@ -252,6 +291,7 @@ def draw_page(
 ) -> Canvas:
     """The question, or with `solved` its answer key. The `note` goes under the title."""
     layout = TreeLayout(solution, words.levels)
+    solution = layout.solution
     writing = answer_key(solution) if solved else Writing()
     title = chosen(words.title, f"{solution.algorithm.capitalize()} {_kind(solved, exam)}")
     if solved and isinstance(words.title, str) and title:
@@ -295,9 +335,13 @@ def _key_text(solution: Solution, writing: Writing) -> str:
 
 
 def _legend(solution: Solution, solved: bool) -> str:
-    used = set(map(solution.whole.role, solution.nodes.values()))
-    text = ", ".join(f"{shapes.SYMBOLS[role]} {ROLES[role]}" for role in ROLES if role in used)
-    text += ". The numbers are values for MAX."
+    tree, nodes, entries = solution.whole, sorted(solution.nodes.values()), []
+    for role, usual in ROLES.items():
+        if names := list(dict.fromkeys(who(tree, n) for n in nodes if tree.role(n) == role)):
+            entries.append(
+                f"{shapes.SYMBOLS[role]} {listed(names)}" + f" ({usual})" * (names != [usual])
+            )
+    text = f"{', '.join(entries)}. The numbers are values for {who(tree, 0, 'max')}."
     key = " Dashed branches are pruned. Beside each node are α and β on the way in."
     return text + key * (solved and solution.pruning)
 

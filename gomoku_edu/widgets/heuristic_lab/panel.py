@@ -20,12 +20,13 @@ from gomoku_edu.search.result import SearchResult
 from gomoku_edu.weights import weights_for
 from gomoku_edu.widgets.common.controls import LabBoard, LabPanel, step_number
 from gomoku_edu.widgets.common.panel import column, columns, row, show
+from gomoku_edu.widgets.common.sizes import NARROWEST, least_scale, least_width
 from gomoku_edu.widgets.heuristic_lab import text as words
 from gomoku_edu.widgets.heuristic_lab.sum_table import SumTable
 
 EXAMPLE = "e5 d4 f5 d5 f6 d6"  # each set of weights on the buttons chooses a different move
 DEPTHS = (1, 2, 3, 4)
-EVERY_WAY = "All"
+EVERY_WAY, WEIGHTIEST = "All", "worth most"
 VIEWS = {
     "Winnable lines": "lines",
     "Lines through a cell": "cell",
@@ -76,6 +77,7 @@ class HeuristicLab(LabPanel):
 
     def __init__(self, board: Board, large: bool) -> None:
         super().__init__(large=large)
+        self._large = large
         self._start, self._sums = board, Sums(board, weights_for(board))
         self._view, self._player, self._depth, self._step = "lines", Player.X, 1, 0
         self._cell = Location(board.rows // 2, board.cols // 2)
@@ -88,15 +90,16 @@ class HeuristicLab(LabPanel):
         sides = {"X": Player.X, "O": Player.O}
         self._views = self._choice("", VIEWS, lambda view: self.set(view=view))
         self._side = self._choice("for", sides, lambda player: self.set(player=player))
-        kinds = {"1 or more": marks[1:], "any number": marks}
+        kinds: dict[str, object] = {WEIGHTIEST: WEIGHTIEST}
+        kinds |= {"1 or more": marks[1:], "any number": marks}
         kinds |= {f"exactly {n}": marks[n : n + 1] for n in marks}
         self._marks = self._menu("Marks", kinds, lambda _: self._show())
-        ways = {name: name for name in (*line_sums.DIRECTIONS.values(), EVERY_WAY)}
+        ways = {name: name for name in (EVERY_WAY, *line_sums.DIRECTIONS.values())}
         self._directions = self._menu("Direction", ways, lambda _: self._show())
-        groups = line_sums.by_direction(self._drawn())
-        with self._mirror():
-            self._directions.value = max(groups, key=lambda name: len(groups[name]))
         self._slider, self._stepping = self._stepper("Line", self.go_to)
+        back, forward, _ = self._stepping.children
+        alike = self._button("All alike", self._add_alike, "Add the next line, and all like it")
+        self._stepping.children = back, forward, alike, self._slider
         self._tool = self._choice("Place", {"In turn": "turn", **sides}, lambda _: None)
         self._mover = self._choice("To move", sides, lambda player: self._edit({}, player))
         self._depths = self._menu("Depth", {str(n): n for n in DEPTHS}, lambda n: self.set(depth=n))
@@ -115,17 +118,18 @@ class HeuristicLab(LabPanel):
             self._button(name, partial(self.set, weights=w), f"Weights {name}")
             for name, w in presets.items()
         ]
-        self._filters = row(self._directions, self._marks)
-        left = column(self._board_view, self._hint, row(self._tool, clear, reset))
-        right = column(
-            self._problem, self._caption.add_class("ge-caption"), self._filters, self._stepping,
-            self._table, row(ipywidgets.HTML("Weights"), *buttons), self._estimate,
+        left = column(
+            self._board_view, self._hint, row(self._tool, row(clear, reset)),
             row(self._mover, self._depths),
         )  # fmt: skip
+        right = column(
+            self._problem, self._caption.add_class("ge-caption"),
+            row(self._side, self._marks, self._directions), self._stepping,
+            self._table, row(ipywidgets.HTML("Weights"), *buttons),
+        )  # fmt: skip
+        left.layout.min_width = least_width(self._blank().canvas.width, self._large)
         self.add_class("ge-fits").add_class("ge-heuristic")
-        if max(self.board.rows, self.board.cols) > 13:
-            self.add_class("ge-many-cells")
-        self.children = [row(self._views, self._side), columns(left, right), self._strips]
+        self.children = [self._views, columns(left, right), self._estimate, self._strips]
 
     # For cells
 
@@ -171,7 +175,7 @@ class HeuristicLab(LabPanel):
             self.set(view="cell")
 
     def go_to(self, step: int) -> None:
-        """Show the sum after so many lines: 0 is the start, and -1 the end."""
+        """Show the sum after so many lines, the weightiest first: 0 is the start, -1 the end."""
         with self._lock:
             self._step = step_number(step, len(self._sums.steps(self._player)))
             self.set(view="sum")
@@ -218,6 +222,10 @@ class HeuristicLab(LabPanel):
             self.remove(cell)
         else:
             self.place(cell, None if self._tool.value == "turn" else self._tool.value)
+
+    def _add_alike(self) -> None:
+        rest = self._sums.steps(self._player)[self._step :]
+        self.go_to(self._step + sum(term.kind == rest[0].kind for term in rest))
 
     def _set_weight(self, marks: int, typed: str) -> None:
         try:
@@ -271,7 +279,8 @@ class HeuristicLab(LabPanel):
         self._strips.value = (
             f'<div class="ge-strips" tabindex="0">{strips.svg()}</div>' if strips else ""
         )
-        show(self._filters, view == "lines")
+        show(self._marks, view == "lines")
+        show(self._directions, view == "lines")
         show(self._stepping, view == "sum")
         show(self._side, view != "gains")
         with self._mirror():
@@ -294,6 +303,8 @@ class HeuristicLab(LabPanel):
             return self._sums.through(self._cell, self._player)
         if self._view == "sum":
             return self._sums.steps(self._player)[: self._step]
+        if self._marks.value == WEIGHTIEST:
+            return self._sums.weightiest(self._player)
         terms = self._sums.terms[self._player]
         return [term for term in terms if term.winnable and term.marks in self._marks.value]
 
@@ -301,10 +312,17 @@ class HeuristicLab(LabPanel):
         if self._view not in ("lines", "cell"):
             return None
         cell = self._cell if self._view == "cell" else None
-        return line_sums.draw_strips(self.board, self._drawn(), cell)
+        width = int(NARROWEST / max(1, least_scale(self._large)))
+        return line_sums.draw_strips(self.board, self._drawn(), cell, width)
+
+    def _blank(self) -> BoardSketch:
+        """A small drawing that is shown enlarged has large text."""
+        gains = self._sums.gains.items() if self._view == "gains" else ()
+        written = [gain for move, gain in gains if not self.board.play(move).winner]
+        return line_sums.blank_sketch(self.board, 216 if self._large else 252, written)
 
     def _sketch(self) -> BoardSketch:
-        sketch, terms = line_sums.blank_sketch(self.board), self._drawn()
+        sketch, terms = self._blank(), self._drawn()
         numbered: list[tuple[int, Term]] = []
         if self._view == "gains":
             line_sums.draw_gains(sketch, self._sums.gains)
@@ -313,12 +331,12 @@ class HeuristicLab(LabPanel):
         elif self._view == "cell":
             sketch.shade(self._cell, theme.HIGHLIGHT, stroke=theme.INK)
             line_sums.draw_lines(sketch, terms, self._player)
-        else:  # lines that cross cannot be counted, so one direction stands out at a time
+        else:  # lines that cross cannot be counted, so one direction can be made to stand out
             chosen = self._directions.value
             for name, group in line_sums.by_direction(terms).items():
                 faint = chosen not in (name, EVERY_WAY)
                 line_sums.draw_lines(sketch, [term for _, term in group], self._player, faint)
-                numbered += group if name == chosen else []
+                numbered += [] if faint else group
         line_sums.draw_stones(sketch)
         if self._choices:
             sketch.outline(self._choices[0].move)

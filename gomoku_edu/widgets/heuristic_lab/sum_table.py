@@ -24,7 +24,8 @@ class SumTable(ipywidgets.GridBox):  # type: ignore[misc]
         ]
         self._products = {player: [ipywidgets.HTML() for _ in marks] for player in Player}
         self._scores = {player: ipywidgets.HTML() for player in Player}
-        headings = ["Marks", "Weight", *(f"{player_html(p)}: lines × weight" for p in Player)]
+        times = '<span class="ge-working"> × weight</span>'
+        headings = ["Marks", "Weight", *(f"{player_html(p)}: lines{times}" for p in Player)]
         cells = [ipywidgets.HTML(heading) for heading in headings]
         for n, box in enumerate(self.boxes):
             cells += [ipywidgets.HTML(str(n)), box, *(self._products[p][n] for p in Player)]
@@ -50,7 +51,7 @@ class SumTable(ipywidgets.GridBox):  # type: ignore[misc]
 
 def _product(count: int, weight: float, marked: bool) -> str:
     points = f'<span class="ge-points">{value_text(count * weight)}</span>'
-    text = f"{count} × {value_text(weight)} = {points}"
+    text = f'{count}<span class="ge-working"> × {value_text(weight)} = {points}</span>'
     if marked:
         return f"<mark>{text}</mark>"
     return text if count else f'<span class="ge-note">{text}</span>'

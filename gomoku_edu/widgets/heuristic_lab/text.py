@@ -62,9 +62,11 @@ def choice_text(sums: Sums, result: SearchResult | None, usual: SearchResult | N
 
 def lines_text(sums: Sums, player: Player, shown: Sequence[Term]) -> list[str]:
     winnable = counts(sums.terms[player]).total()
+    rest = difference(sums.score(player), total(shown))
     return [
         f"{player} can still win {winnable} of the {several(len(sums.board.lines), 'line')}.",
-        f"Numbered below: {several(len(shown), 'line')}, worth {value_text(total(shown))}.",
+        f"Numbered below: {several(len(shown), 'line')}, worth {value_text(total(shown))}."
+        + f" The rest add {value_text(rest)}." * bool(rest),
     ]
 
 
@@ -94,8 +96,8 @@ def gains_text(sums: Sums) -> list[str]:
 def step_text(sums: Sums, player: Player, step: int) -> list[str]:
     terms, heading = sums.steps(player), f"Running total for {player}:"
     if step == 0:
-        rest = f"The others hold no {player}, and add nothing."
-        return [f"{heading} 0", f"{several(len(terms), 'line')} to add up. {rest}"]
+        rest = f"The others hold no {player}."
+        return [f"{heading} 0", f"{several(len(terms), 'line')} to add, weightiest first. {rest}"]
     term, before = terms[step - 1], total(terms[: step - 1])
     why = f"holds {several(term.marks, 'mark')} and no {player.opponent}"
     why = why if term.winnable else f"is blocked by {player.opponent}"

@@ -11,6 +11,8 @@ import traitlets
 
 from gomoku_edu.drawing.picture import Picture
 from gomoku_edu.drawing.trees.worksheet import (
+    PROJECTOR,
+    SCREEN,
     Levels,
     Text,
     TreeLayout,
@@ -22,7 +24,7 @@ from gomoku_edu.drawing.trees.worksheet import (
     task_text,
 )
 from gomoku_edu.labs.marking import Marking, mark
-from gomoku_edu.labs.narration import Writing, role_text, steps
+from gomoku_edu.labs.narration import Writing, steps, who
 from gomoku_edu.labs.puzzles import MOST_NEW_TREES, later_tree, own_tree, random_tree
 from gomoku_edu.labs.solution import Solution
 from gomoku_edu.search.tree import Tree
@@ -103,6 +105,7 @@ class Practice(LabPanel):
     ) -> None:
         super().__init__(large=large)
         self._recipe, self._words = recipe, words
+        self._sizes = PROJECTOR if large else SCREEN
         self._answers: dict[str, str] = {}
         self._pruned: set[str] = set()
         self._sheet = _SheetView()
@@ -123,7 +126,7 @@ class Practice(LabPanel):
             self._button("Print", self._print, "Print the worksheet and its answer key"),
         )  # fmt: skip
         self._slider, stepper = self._stepper("Step", self.show_solution)
-        self._slider.layout.width = "220px"
+        self._slider.layout.width = "200px"
         self._next = stepper.children[1]
         self._watching = row(
             stepper, self._button("End", self.show_solution),
@@ -131,7 +134,8 @@ class Practice(LabPanel):
         )  # fmt: skip
         show(new, self._recipe is not None)
         show(self._rule, pruning)
-        controls = row(self._rule, self._working, self._watching)
+        controls = row(self._working, self._watching, self._rule)
+        self.add_class("ge-practice")
         self.children = [self._task, self._sheet, controls, self._says, self._problem]
 
     # For cells
@@ -199,13 +203,13 @@ class Practice(LabPanel):
 
     def worksheet(self, **words: Any) -> Picture:
         """The empty exercise, to print. It takes `title`, `question`, `legend` and `levels`."""
-        return Picture(draw_page(self._solution, replace(self._words, **words), "", solved=False))
+        return Picture(draw_page(self._unnamed, replace(self._words, **words), "", solved=False))
 
     def answer_key(self, **words: Any) -> Picture:
         """The worksheet with its answers, and the seed that makes it again."""
         own = replace(self._words, **words)
         note = self._seed_text() if own.title else ""
-        return Picture(draw_page(self._solution, own, note, solved=True))
+        return Picture(draw_page(self._unnamed, own, note, solved=True))
 
     def picture(self) -> Picture:
         """The tree as it is now, with your answers or the step of the solution."""
@@ -251,8 +255,9 @@ class Practice(LabPanel):
     # Showing
 
     def _begin(self, solution: Solution) -> None:
-        self._solution, self._steps = solution, steps(solution)
-        self._places = TreeLayout(solution, self._words.levels)
+        self._places = TreeLayout(solution, self._words.levels, self._sizes)
+        self._unnamed, self._solution = solution, self._places.solution
+        self._steps = steps(self._solution)
         how = " Click a branch to prune it." * solution.pruning
         title = escape(chosen(self._words.title, ""))
         task = escape(chosen(self._words.question, task_text(solution) + how))
@@ -310,7 +315,7 @@ def _fields(places: TreeLayout) -> list[dict[str, Any]]:
 
     for name, node in solution.nodes.items():
         children = ", ".join(map(below, tree.children(node)))
-        label = f"Value of {name}, a {role_text(tree, node)} node above {children}"
+        label = f"Value of {name}, a {who(tree, node)} node above {children}"
         fields.append({"tag": "input", "name": name, "label": label, "area": places.box(node)})
     for name, node in solution.branches.items() if solution.pruning else ():
         label = f"Prune {name}, to {below(node)}"

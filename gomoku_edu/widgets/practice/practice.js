@@ -22,7 +22,7 @@ function printPage(html) {
 /** @param {{model: any, el: HTMLElement}} view */
 function render({ model, el }) {
   el.innerHTML = `
-    <div class="ge ge-exercise"><div><div></div><div></div></div></div>`;
+    <div class="ge ge-sheet"><div><div></div><div></div></div></div>`;
   const sheet = /** @type {HTMLElement} */ (el.firstElementChild);
   const [picture, fields] = sheet.children[0].children;
 

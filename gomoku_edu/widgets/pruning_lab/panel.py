@@ -7,10 +7,9 @@ import ipywidgets
 
 from gomoku_edu.drawing import theme
 from gomoku_edu.drawing.board import BoardSketch, cell_to_fit
-from gomoku_edu.drawing.charts.growth import Overview, chart_html, growth_chart
+from gomoku_edu.drawing.charts.growth import Overview, growth_chart
 from gomoku_edu.drawing.charts.tables import draw_table
 from gomoku_edu.drawing.picture import Picture
-from gomoku_edu.drawing.trees.tree import draw_tree
 from gomoku_edu.labs.savings import QUICK, Count, Setting, Survey
 from gomoku_edu.rules.board import Board
 from gomoku_edu.search.result import SearchResult
@@ -18,10 +17,12 @@ from gomoku_edu.tracing.run import trace
 from gomoku_edu.tracing.trace import Trace
 from gomoku_edu.widgets.common.controls import LabBoard, LabPanel
 from gomoku_edu.widgets.common.panel import column, columns, row, show
+from gomoku_edu.widgets.common.sizes import least_width
 from gomoku_edu.widgets.pruning_lab import text as words
+from gomoku_edu.widgets.pruning_lab.tree_view import tree_html
 
 EXAMPLE = "e5 d5 e4"  # at depth 4, leaving out the distant moves changes the value
-DEEPEST, TREE_LEVELS = 9, 4
+DEEPEST = 9
 _NAMED_MOVES = {"all": None, "adjacent": 1}
 
 
@@ -94,7 +95,7 @@ class PruningLab(LabPanel):
         super().__init__(large=large)
         self._survey, self._setting, self._depth = Survey(board), setting, depth
         self._survey.measure(setting, depth)  # at once, so that the still picture is complete
-        self._counting_all, self._radii = False, {2}
+        self._counting_all, self._radii, self._large = False, {2}, large
         self._charted: tuple[object, Picture] | None = None
         self._tree_of: tuple[Setting, int, int] | None = None
         self._board_view = LabBoard()
@@ -118,11 +119,13 @@ class PruningLab(LabPanel):
         self._count = self._button("Count all", self.count_all, "Run the projected searches too")
         self._stop = self._button("Stop", self.stop)
         switches = self._alphabeta, self._ordering, self._remember
-        self._charts = columns(column(self._board_view), column(self._plot))
+        left = column(self._board_view)
+        left.layout.min_width = least_width(self._sketch().canvas.width, self._large)
+        self._charts = columns(left, column(self._plot))
         self.add_class("ge-fits").add_class("ge-pruning")
         self.children = [
-            row(self._moves, *switches, self._depths),
-            row(self._views, self._count, self._stop, self._progress),
+            row(self._moves, self._depths, self._views),
+            row(*switches, self._count, self._stop, self._progress),
             self._problem, self._charts, self._tree, self._table, self._notes,
         ]  # fmt: skip
 
@@ -245,15 +248,13 @@ class PruningLab(LabPanel):
         self._table.value = words.table_html(words.table_rows(*state))
         self._notes.value = " ".join(words.notes(*state))
         charting = self._views.value == "chart"
-        self._plot.value = chart_html(self._chart()) if charting else ""
+        self._plot.value = words.chart_html(self._chart(key=False)) if charting else ""
         wanted = self._setting, self._depth, self._tree_depth()
         if not charting and self._tree_of != wanted:
             self._tree_of, depth = wanted, wanted[-1]
-            tree = draw_tree(self._trace(depth), boards=False, depth=TREE_LEVELS)
             note = f"Depth {self._depth} is too large to draw, so this is depth {depth}."
-            self._tree.value = f'<div class="ge-tree">{tree.svg}</div>' + note * (
-                depth < self._depth
-            )
+            tree = tree_html(self._trace(depth), self._large)
+            self._tree.value = tree + note * (depth < self._depth)
 
     def _tree_depth(self) -> int:
         """The deepest of the counted searches that is quick to record."""
@@ -291,14 +292,14 @@ class PruningLab(LabPanel):
             for name, setting in self._setting.ladder()
         }
 
-    def _chart(self) -> Picture:
-        series = self._series()
-        if self._charted is None or self._charted[0] != series:
-            self._charted = series, growth_chart(series, len(self._setting.moves(self.board)))
+    def _chart(self, key: bool = True) -> Picture:
+        series, branching = self._series(), len(self._setting.moves(self.board))
+        if self._charted is None or self._charted[0] != (series, key):
+            self._charted = (series, key), growth_chart(series, branching, key)
         return self._charted[1]
 
     def _sketch(self) -> BoardSketch:
-        sketch = BoardSketch(self.board, cell=cell_to_fit(self.board, room=234))
+        sketch = BoardSketch(self.board, cell=cell_to_fit(self.board, room=198))
         sketch.stones()
         for cell in self._setting.moves(self.board):
             sketch.dot(cell, class_="ge-candidate")

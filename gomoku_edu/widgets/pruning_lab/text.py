@@ -1,5 +1,10 @@
 """What the pruning lab says."""
 
+from html import escape
+
+from gomoku_edu.drawing import theme
+from gomoku_edu.drawing.charts.growth import look_of
+from gomoku_edu.drawing.picture import Picture
 from gomoku_edu.labs.savings import Count, Meter, Setting, Survey, roughly
 from gomoku_edu.search.result import SearchResult
 from gomoku_edu.search.values import value_text
@@ -9,14 +14,14 @@ SAFE, RISKY, CHANGED = (
     "⚠ can change the value",
     "✗ changes the value here",
 )
+_MARKERS = {"s": "■", "D": "◆", "o": "●", "^": "▲", "v": "▼"}
+_COLOURS = {light: name for name, light, _ in theme.PALETTE}
 
 
 def table_rows(survey: Survey, chosen: Setting, depth: int) -> list[list[str]]:
     """A heading, and then a row for each rung of the ladder."""
     board = survey.board
-    rows = [
-        [f"Depth {depth}", "Nodes", "Saving", f"Value for {board.to_move}", "Move", "Is it safe?"]
-    ]
+    rows = [[f"Depth {depth}", "Nodes", "Saving", f"Value for {board.to_move}", "Move", "Safe?"]]
     before: tuple[Setting, Count] | None = None
     for name, setting in chosen.ladder():
         count = survey.count(setting, depth)
@@ -52,8 +57,8 @@ def notes(survey: Survey, chosen: Setting, depth: int) -> list[str]:
     board, full = survey.board, missed(survey, chosen, depth)
     b, legal = len(chosen.moves(board)), len(board.legal_moves())
     texts = [
-        f"{b} of {legal} moves are considered (dots). The grey curves count leaves as if b stayed "
-        f"{b}."
+        f"{b} of {legal} moves are considered (dots). The grey curves count leaves as if that "
+        "never changed."
     ]
     if full is not None:
         move, value = board.move_name(full.move), value_text(full.value)
@@ -69,17 +74,34 @@ def notes(survey: Survey, chosen: Setting, depth: int) -> list[str]:
     return texts
 
 
+def chart_html(chart: Picture) -> str:
+    label = escape(chart.description)
+    key = '<div class="ge-note">╌ bᵈ &ensp;–·– Knuth–Moore bound &ensp;○ projected</div>'
+    return f'<div class="ge-chart" role="img" aria-label="{label}">{chart.svg}</div>{key}'
+
+
 def table_html(rows: list[list[str]]) -> str:
+    """The table is the chart's key too. A narrow screen shows signs, and explains them below."""
     styles = {SAFE: "ge-good", RISKY: "ge-o", CHANGED: "ge-bad"}
     head = "".join(f'<th scope="col">{text}</th>' for text in rows[0])
     body = ""
     for name, *cells, safety in rows[1:]:
-        cells.append(f'<b class="{styles.get(safety, "")}">{safety}</b>')
+        colour, marker = look_of(name)
+        name = f'<span style="color:var(--ge-{_COLOURS[colour]})">{_MARKERS[marker]}</span> {name}'
+        cells.append(f'<b class="{styles.get(safety, "")}">{safety[:1]}{_wordy(safety[1:])}</b>')
         body += (
             f'<tr><th scope="row">{name}</th>{"".join(f"<td>{cell}</td>" for cell in cells)}</tr>'
         )
+    body = body.replace(" (projected)", _wordy(" (projected)"))
+    body = body.replace(" times ", "× ").replace("≈ ", "≈&nbsp;")
+    signs = [safety for safety in styles if any(row[-1] == safety for row in rows)]
+    key = " &ensp;".join(f'<b class="{styles[safety]}">{safety}</b>' for safety in signs)
     table = f'<table class="ge-savings"><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>'
-    return f'<div class="ge-scroll">{table}</div>'
+    return f'<div class="ge-scroll">{table}</div><div class="ge-signs">{key}</div>'
+
+
+def _wordy(text: str) -> str:
+    return f'<span class="ge-wordy">{text}</span>'
 
 
 def progress_html(meter: Meter | None, seconds: float) -> str:
