@@ -10,6 +10,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 DEFAULT = "(default: %(default)s)"
+BOT = "a .py file, or a built-in player such as SmartAI, SmartAI:depth=2 or ExpertAI:seconds=0.5"
 # Options of JupyterLab's that we must know, or the 8890 of `--port 8890` would be taken for DIR.
 SPACED_OPTIONS = ("--port", "--ip", "--browser", "--config")
 
@@ -86,6 +87,10 @@ def _parser() -> argparse.ArgumentParser:
     _add_grade(commands.add_parser("grade", help="grade a class's submissions; not a sandbox"))
     _add_tournament(commands.add_parser("tournament", help="play a round robin of bots"))
 
+    pbrain = commands.add_parser("pbrain", help="run a bot as an engine of the Gomocup protocol")
+    pbrain.add_argument("bot", type=_path, metavar="BOT", help=BOT)
+    pbrain.set_defaults(run=_pbrain)
+
     doctor = commands.add_parser("doctor", help="check this installation, and say how to mend it")
     doctor.set_defaults(run=_doctor)
     return parser
@@ -150,8 +155,9 @@ def _add_grade(command: argparse.ArgumentParser) -> None:
 
 def _add_tournament(command: argparse.ArgumentParser) -> None:
     add = command.add_argument
-    add("bots", type=_path, nargs="+", metavar="BOT", help="a .py file with a bot, or a folder")
-    add("--out", type=_path, default=Path("gomoku-tournament"), metavar="DIR", help=DEFAULT)
+    add("bots", type=_path, nargs="+", metavar="BOT", help=f"a folder, a pbrain-* engine, {BOT}")
+    add("--out", type=_path, metavar="DIR", help="(default: a new folder, gomoku-tournament)")
+    add("--game", metavar="FILE", help="play the game in this .py file; FILE:NAME picks one")
     add("--size", type=int, default=9, metavar="N", help=f"the side of the board {DEFAULT}")
     add("--openings", type=int, default=2, metavar="N", help=f"each is played twice {DEFAULT}")
     add("--seconds", type=float, default=1.0, metavar="S", help=f"time for a move {DEFAULT}")
@@ -250,11 +256,12 @@ def _grade(arguments: argparse.Namespace) -> int:
 
 
 def _tournament(arguments: argparse.Namespace) -> int:
-    from gomoku_edu.course.tournament import run_tournament_command
+    from gomoku_edu.course.tournament.command import run_tournament_command
 
     return run_tournament_command(
         arguments.bots,
         arguments.out,
+        arguments.game,
         size=arguments.size,
         openings=arguments.openings,
         seconds=arguments.seconds,
@@ -262,6 +269,12 @@ def _tournament(arguments: argparse.Namespace) -> int:
         workers=arguments.workers,
         client=arguments.dask,
     )
+
+
+def _pbrain(arguments: argparse.Namespace) -> int:
+    from gomoku_edu.course.tournament.pbrain import run_pbrain_command
+
+    return run_pbrain_command(arguments.bot)
 
 
 def _doctor(arguments: argparse.Namespace) -> int:

@@ -10,7 +10,17 @@ import pytest
 from gomoku_edu.cli import main
 from gomoku_edu.course import lessons
 
-COMMANDS = ["lab", "lessons", "export", "assignments", "site", "grade", "tournament", "doctor"]
+COMMANDS = [
+    "lab",
+    "lessons",
+    "export",
+    "assignments",
+    "site",
+    "grade",
+    "tournament",
+    "pbrain",
+    "doctor",
+]
 LESSONS = {path.name for path in lessons.lessons_folder().glob("*.ipynb")}
 
 

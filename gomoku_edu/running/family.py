@@ -44,11 +44,11 @@ class Family:
     def wake(self) -> None:
         self._still, self._stirred = 0.0, 0.0  # seconds of what may be sleep, and the work in them
 
-    def measure(self) -> None:
+    def measure(self, afresh: bool = False) -> None:
         now = time.monotonic()
-        if (elapsed := now - self._measured) < TICK:
+        if (elapsed := now - self._measured) < TICK and not afresh:
             return
-        if now - self._counted > 10 * TICK:  # this reads the whole list of processes
+        if afresh or now - self._counted > 10 * TICK:  # this reads the whole list of processes
             self._count()
         cpu, reported, ended, self.memory = 0.0, self._ended, 0.0, 0
         for member in self._members:

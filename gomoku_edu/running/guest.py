@@ -65,6 +65,9 @@ class Guest(ABC):
     def ask_each(self, clock: Clock, method: str, *arguments: Any) -> Iterator[Any]:
         """What a generator method yields, each against the clock. Take it all, or close."""
 
+    def meet_children(self) -> None:  # noqa: B027
+        """Take note of the processes that it has started, so that their start is on no clock."""
+
     @abstractmethod
     def close(self) -> None:
         """End the guest, and all that it started."""

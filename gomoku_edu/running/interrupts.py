@@ -21,12 +21,15 @@ class Stopped(BaseException):
 
 
 def call_watched(
-    call: Callable[[], T], overdue: Callable[[float], bool], stopper: type[BaseException] = Stopped
+    call: Callable[[], T],
+    overdue: Callable[[float], bool],
+    stopper: type[BaseException] = Stopped,
+    tick: float = TICK,
 ) -> T:
-    """Make the call. About 20 times a second, raise `stopper` in it if `overdue` says so.
+    """Make the call. Every `tick` seconds, raise `stopper` in it if `overdue` says so.
 
     `overdue` is given the seconds since it was last asked, less any for which the computer slept.
-    It may run in another thread.
+    It may run in another thread. A browser keeps to its own tick.
 
     >>> def spin():
     ...     while True: pass
@@ -34,7 +37,8 @@ def call_watched(
     Traceback (most recent call last):
     TimeoutError
     """
-    with (_from_alarms if platform.IN_BROWSER else _from_a_thread)(overdue, stopper):
+    in_browser = platform.IN_BROWSER
+    with _from_alarms(overdue, stopper) if in_browser else _from_a_thread(overdue, stopper, tick):
         return _stoppable(call, overdue)
 
 
@@ -52,15 +56,15 @@ def _inside(frame: FrameType | None, overdue: object) -> bool:
 
 @contextmanager
 def _from_a_thread(
-    overdue: Callable[[float], bool], stopper: type[BaseException]
+    overdue: Callable[[float], bool], stopper: type[BaseException], tick: float
 ) -> Iterator[None]:
     watched, finished, lock = threading.get_ident(), threading.Event(), threading.Lock()
 
     def watch() -> None:
-        pause, tries = TICK, 0
+        pause, tries = tick, 0
         while not finished.wait(pause):
             tries += (late := overdue(pause))
-            pause = 0.002 if late and tries < 1000 else TICK  # a bare `except:` may swallow many
+            pause = 0.002 if late and tries < 1000 else tick  # a bare `except:` may swallow many
             with lock:
                 running = sys._current_frames().get(watched)
                 if late and not finished.is_set() and _inside(running, overdue):

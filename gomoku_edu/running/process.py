@@ -62,6 +62,9 @@ class ProcessGuest(Guest):
             self.close()
             raise
 
+    def meet_children(self) -> None:
+        self._family.measure(afresh=True)
+
     def close(self) -> None:
         if not self.alive:
             return

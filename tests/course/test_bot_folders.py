@@ -11,8 +11,8 @@ from classroom import snapshot, write
 
 from gomoku_edu import DumbAI, tournament
 from gomoku_edu.cli import main
-from gomoku_edu.course.tournament import belongings
-from gomoku_edu.course.tournament.belongings import Belongings
+from gomoku_edu.running.bots import belongings
+from gomoku_edu.running.bots.belongings import Belongings
 
 small = partial(tournament, size=3, win_length=3, openings=[""], seconds=60, progress=False)
 BOT = """{}

@@ -26,9 +26,10 @@ from gomoku_edu import (
     tournament,
 )  # fmt: skip
 from gomoku_edu.cli import main
-from gomoku_edu.course.tournament import bot, entrants
+from gomoku_edu.course.tournament import entrants
 from gomoku_edu.course.tournament.openings import choose_openings
 from gomoku_edu.course.tournament.ratings import fit_ratings
+from gomoku_edu.running.bots import bot
 from gomoku_edu.running.guest import MEGABYTE, Room
 
 small = partial(tournament, size=3, win_length=3, openings=[""], progress=False)
@@ -203,7 +204,7 @@ def test_one_seed_gives_the_same_games_here_and_on_a_cluster(tmp_path, client):
 
 @pytest.mark.slow
 def test_finding_bots_in_files_and_folders(tmp_path, monkeypatch):
-    monkeypatch.setattr(entrants, "LOADING_SECONDS", 2)
+    monkeypatch.setattr(bot, "LOADING_SECONDS", 2)
     files = {
         "a/bot.py": "from helper import DEPTH\n" + FIRST_CELL,
         "a/helper.py": "DEPTH = 1",

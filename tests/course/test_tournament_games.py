@@ -12,7 +12,7 @@ from games import Nim, O, X
 from gomoku_edu import Board, Controller, DumbAI, RandomAI, Tree, minimax, tournament
 from gomoku_edu.course.tournament import referee
 from gomoku_edu.course.tournament.openings import choose_openings
-from gomoku_edu.running.bot_host import Ticket
+from gomoku_edu.running.bots.bot_host import Ticket
 
 run = partial(tournament, seconds=20, progress=False)
 

@@ -7,50 +7,35 @@ import sys
 import warnings
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from gomoku_edu.course.pool import run_all
-from gomoku_edu.course.tournament.belongings import OWN_FOLDER, Belongings
-from gomoku_edu.course.tournament.bot import Bot, Forfeit
-from gomoku_edu.files import as_python
 from gomoku_edu.players.controller import Controller
 from gomoku_edu.rules.player import Player
+from gomoku_edu.running.bots.belongings import OWN_FOLDER, Belongings
+from gomoku_edu.running.bots.bot import Bot
+from gomoku_edu.running.bots.bot_host import Forfeit
+from gomoku_edu.running.bots.built_in import EXAMPLES, built_in
+from gomoku_edu.running.bots.entrant import (
+    Entrant,
+    from_file,
+    is_engine,
+    search_path,
+    without_ending,
+)
 from gomoku_edu.running.packing import pack
-
-LOADING_SECONDS = 10  # to run a bot's file, and again for its __init__
-
-
-@dataclass(frozen=True)
-class Entrant:
-    """A bot. It carries its code and its files, as a cluster's workers may not share our disk."""
-
-    name: str
-    maker: bytes | str = ""  # a pickled class or function, or the name of one in the file
-    file: tuple[bytes, str] | None = None  # its source and its path
-    fault: str = ""  # why the file cannot be run
-    files: dict[str, bytes] = field(default_factory=dict)  # for its working folder
-
-    def load(self, process: Bot, seed: int, search_path: list[str]) -> list[str]:
-        """Run the file, if there is one, and list the bots in it."""
-        process.ask("seed", seed, search_path, seconds=LOADING_SECONDS)
-        if self.file is None:
-            return []
-        source, name = self.file[0], Path(self.file[1]).name
-        return list(process.ask("run_file", source, name, seconds=LOADING_SECONDS))
+from gomoku_edu.running.platform import is_installed
 
 
-def search_path() -> list[str]:
-    """Where we import from, in words that mean the same in a bot's folder."""
-    return [str(Path(folder).absolute()) for folder in sys.path]
-
-
-def gather(bots: Any, *, workers: int | None, client: Any) -> list[Entrant]:
-    """The entrants, in the order given, each with a name of its own."""
+def gather(bots: Any, *, workers: int | None, client: Any, start: Any = None) -> list[Entrant]:
+    """The entrants, in the order given, each with a name of its own. All can play from `start`."""
     belongings = Belongings()
-    given = [_with_files(each, belongings) for each in _named(bots)]
-    files = [(number, each, search_path()) for number, each in enumerate(given) if each.file]
+    given = [each.with_files(belongings) for each in _named(bots)]
+    if start is not None:
+        given = [_for_the_game(each, start) for each in given]
+    files = [(n, e, search_path()) for n, e in enumerate(given) if e.file and not e.is_engine]
     found = dict(run_all(_look_inside, files, workers=workers, client=client)) if files else {}
     entrants = []
     for number, entrant in enumerate(given):
@@ -64,21 +49,26 @@ def gather(bots: Any, *, workers: int | None, client: Any) -> list[Entrant]:
                 "that needs only `me`, or write `bot = ...` to name a class or a function.",
                 stacklevel=3,
             )
-    if len(entrants) < 2:
-        raise ValueError(
-            f"A tournament needs two bots or more, not {len(entrants)}. "
-            "Give a list of classes or .py files, like [SmartAI, RandomAI]."
-        )
     return _told_apart(entrants)
 
 
-def _with_files(entrant: Entrant, belongings: Belongings) -> Entrant:
-    if entrant.file:
-        source, path = entrant.file[0], Path(entrant.file[1])
-        return replace(entrant, files={path.name: source} | belongings.of_file(path, source))
-    if isinstance(entrant.maker, bytes):
-        return replace(entrant, files=belongings.of_pickle(entrant.maker))
+def _for_the_game(entrant: Entrant, start: Any) -> Entrant:
+    """A bot that imports the game's module gets the referee's, or its moves might not be ours."""
+    entrant.check_game(start)
+    module = sys.modules.get(name := type(start).__module__)
+    path = Path(getattr(module, "__file__", None) or "")
+    if path.suffix != ".py" or is_installed(str(path)) or not path.is_file():
+        return entrant
+    code = [content for file, content in entrant.files.items() if file.endswith(".py")]
+    its_own = entrant.files.get(path.name)  # a different file of that name is none of ours
+    if its_own in (None, path.read_bytes()) and any(_imports(each, name) for each in code):
+        return replace(entrant, game_module=pack(module))
     return entrant
+
+
+def _imports(code: bytes, module: str) -> bool:
+    line = rb"^\s*(from|import( .*,)?) +%b\b" % re.escape(os.fsencode(module))
+    return re.search(line, code, re.MULTILINE) is not None
 
 
 def _is_a_helper(entrant: Entrant, everyone: list[Entrant]) -> bool:
@@ -87,9 +77,8 @@ def _is_a_helper(entrant: Entrant, everyone: list[Entrant]) -> bool:
         if entrant.file and other.file and other is not entrant:
             path, folder = Path(entrant.file[1]), Path(other.file[1]).parent
             if path.is_relative_to(folder):
-                module = os.fsencode(path.relative_to(folder).with_suffix("").parts[0])
-                line = rb"^\s*(from|import( .*,)?) +%b\b" % re.escape(module)
-                if re.search(line, other.file[0], re.MULTILINE):
+                module = path.relative_to(folder).with_suffix("").parts[0]
+                if _imports(other.file[0], module):
                     return True
     return False
 
@@ -114,7 +103,7 @@ def _named(bots: Any) -> list[Entrant]:
 def _long_name(path: Path, namesakes: list[Path]) -> str:
     """When everyone hands in bot.py, the folders say whose it is."""
     shared = (f for f in path.parents if all(other.is_relative_to(f) for other in namesakes))
-    return path.relative_to(next(shared, path.anchor)).with_suffix("").as_posix()
+    return without_ending(path.relative_to(next(shared, path.anchor))).as_posix()
 
 
 def _entrants(bot: Any, name: str) -> list[Entrant]:
@@ -123,28 +112,37 @@ def _entrants(bot: Any, name: str) -> list[Entrant]:
         _check_maker(bot)
         return [Entrant(name or "bot", pack(bot))]
     path = Path(bot).expanduser().absolute()
+    if not os.path.exists(path):  # noqa: PTH110 (it raises nothing for a name that no file can have)
+        if player := built_in(os.fspath(bot)):
+            return [replace(player, name=name or player.name)]
+        raise FileNotFoundError(
+            f"There is no file or folder {path}. Check the name. "
+            f"A built-in player is written like {EXAMPLES}."
+        )
     if path.is_dir():
-        nearby = [*path.glob("*"), *path.glob("*/*")]  # no deeper: an environment may be there
-        inside = (file.relative_to(path) for file in nearby if _is_python(file))
-        files = sorted(f for f in inside if not any(part[0] in "._" for part in f.parts))
-        files = [file for file in files if file.parent.suffix != OWN_FOLDER]
-        return [_from_file(path / f, Path(name, f.with_suffix("")).as_posix()) for f in files]
-    if not path.exists():
-        raise FileNotFoundError(f"There is no file or folder {path}. Check the name.")
-    if not _is_python(path):
-        raise ValueError(f"{path} is not a .py file. Save the bot's code in one.")
-    return [_from_file(path, name or path.stem)]
+        files = _bot_files(path)
+        return [from_file(path / f, Path(name, without_ending(f)).as_posix()) for f in files]
+    if not (_is_python(path) or is_engine(path)):
+        raise ValueError(
+            f"{path} is not a .py file, nor a program named pbrain-*. Save a Python bot's code in "
+            "a .py file. Compile an engine, and give it a name like pbrain-mine."
+        )
+    return [from_file(path, name or without_ending(path).name)]
+
+
+def _bot_files(folder: Path) -> list[Path]:
+    """By their names inside the folder. The code in an engine's own subfolder is part of it."""
+    nearby = [*folder.glob("*"), *folder.glob("*/*")]  # no deeper: an environment may be there
+    engines = set(filter(is_engine, nearby))
+    homes = {engine.parent for engine in engines} - {folder}
+    python = {file for file in nearby if _is_python(file) and file.parent not in homes}
+    inside = (file.relative_to(folder) for file in engines | python)
+    files = sorted(f for f in inside if not any(part[0] in "._" for part in f.parts))
+    return [file for file in files if file.parent.suffix != OWN_FOLDER]
 
 
 def _is_python(path: Path) -> bool:
     return path.suffix.lower() == ".py" and path.is_file()
-
-
-def _from_file(path: Path, name: str) -> Entrant:
-    try:
-        return Entrant(name, file=(as_python(path.read_bytes()), str(path)))
-    except OSError as error:
-        return Entrant(name, fault=f"could not be read: {error.strerror}")
 
 
 def _check_maker(bot: Any) -> None:
@@ -166,9 +164,9 @@ def _check_maker(bot: Any) -> None:
 
 def _look_inside(job: tuple[int, Entrant, list[str]]) -> tuple[int, list[Entrant]]:
     number, entrant, search_path = job
-    with Bot(entrant.files) as process:
+    with Bot(entrant) as process:
         try:
-            makers = entrant.load(process, 0, search_path)
+            makers = process.load(0, search_path)
         except Forfeit as fault:
             return number, [replace(entrant, fault=f"could not be loaded: it {fault}")]
     return number, [

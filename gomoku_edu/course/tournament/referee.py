@@ -5,15 +5,14 @@ import threading
 from contextlib import ExitStack
 from dataclasses import dataclass
 
-from gomoku_edu.course.tournament.bot import Bot, Forfeit
-from gomoku_edu.course.tournament.entrants import LOADING_SECONDS, Entrant
 from gomoku_edu.course.tournament.games import TournamentGame, tournament_game
 from gomoku_edu.course.tournament.openings import Opening
 from gomoku_edu.rules.chance import is_chance, roll
-from gomoku_edu.rules.errors import IllegalMoveError
 from gomoku_edu.rules.game import Game
 from gomoku_edu.rules.player import Player
-from gomoku_edu.running.bot_host import Ticket
+from gomoku_edu.running.bots.bot import Bot
+from gomoku_edu.running.bots.bot_host import Forfeit, Ticket
+from gomoku_edu.running.bots.entrant import Entrant
 
 MOST_MOVES = 2000  # a game that goes on for longer is a draw
 
@@ -59,25 +58,23 @@ def play_game(pairing: Pairing) -> tuple[int, TournamentGame]:
                 continue
             mover = game.board.to_move
             try:
-                ticket = processes[mover].ask("move", tickets, seconds=pairing.seconds)
-                move = ticket.move_in(game.board)
+                move = processes[mover].move(game.board, tickets, pairing.seconds)
             except Forfeit as fault:
                 faults[bots[mover].name] = str(fault)
-            except IllegalMoveError as error:  # it has tampered with its own copy of the game
-                faults[bots[mover].name] = f"played an illegal move: {error}"
             else:
                 submit(move)
-    return pairing.number, tournament_game(game, (pairing.x.name, pairing.o.name), faults)
+    names = pairing.x.name, pairing.o.name
+    return pairing.number, tournament_game(game, names, faults, len(pairing.opening.moves))
 
 
 def _start_bot(bot: Entrant, player: Player, pairing: Pairing, cleanup: ExitStack) -> Bot:
     """Start a bot. None of this is on its clock."""
     if bot.fault:
         raise Forfeit(bot.fault)
-    process = cleanup.enter_context(Bot(bot.files))
+    process = cleanup.enter_context(Bot(bot))
     try:
-        bot.load(process, 2 * pairing.seed + (player is Player.O), pairing.search_path)
-        process.ask("create", bot.maker, player, pairing.packed_start, seconds=LOADING_SECONDS)
+        process.load(2 * pairing.seed + (player is Player.O), pairing.search_path)
+        process.create(player, pairing.packed_start)
     except Forfeit as fault:
         raise Forfeit(f"could not start: it {fault}") from None
     return process

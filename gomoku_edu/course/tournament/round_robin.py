@@ -1,24 +1,22 @@
 """Every bot against every other, from each opening, with each colour."""
 
 import math
-import sys
 import threading
-import warnings
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from itertools import combinations
-from pathlib import Path
 from typing import Any
 
 from gomoku_edu.course.pool import run_all
-from gomoku_edu.course.tournament.entrants import Entrant, gather, search_path
+from gomoku_edu.course.tournament.entrants import gather
 from gomoku_edu.course.tournament.games import TournamentGame
 from gomoku_edu.course.tournament.openings import Opening, choose_openings
 from gomoku_edu.course.tournament.referee import Pairing, play_game
 from gomoku_edu.course.tournament.result import TournamentResult
 from gomoku_edu.rules.board import Board
 from gomoku_edu.rules.position import Position, check_position
+from gomoku_edu.running.bots.entrant import Entrant, search_path
 from gomoku_edu.running.packing import pack
 
 
@@ -38,7 +36,8 @@ def tournament(
     """Play a round robin. A bot that hangs, crashes or plays an illegal move loses that game.
 
     bots: a list, or a dict by name, of Controller classes, functions like
-        `lambda me: SmartAI(me, depth=2)`, .py files, or folders of them.
+        `lambda me: SmartAI(me, depth=2)`, names like "SmartAI:depth=2", .py files, Gomocup
+        engines named pbrain-*, or folders of them.
     board: the start of any game, such as your own Position. By default, an empty Board.
     openings: how many to draw with `seed`, or a list like ["e5 d4"]. Each is played twice.
     seconds: the time for each move.
@@ -60,7 +59,12 @@ def tournament(
         raise ValueError(f"seed must be a whole number, not {seed!r}.")
     start = _start(board, size, win_length)
     starts = choose_openings(start, openings, seed)
-    entrants = gather(bots, workers=workers, client=client)
+    entrants = gather(bots, workers=workers, client=client, start=start)
+    if len(entrants) < 2:
+        raise ValueError(
+            f"A tournament needs two bots or more, not {len(entrants)}. "
+            'Add a .py file, a class, or the name of a built-in player such as "SmartAI".'
+        )
     games = play_pairs(
         combinations(entrants, 2), starts,
         seconds=seconds, seed=seed, workers=workers, client=client, progress=progress,
@@ -121,31 +125,3 @@ def _pairings(
                 luck = zlib.crc32(repr((seed, which, x.name, o.name)).encode())
                 yield Pairing(number, x, o, opening, start, seconds, luck, folders, cancelled)
                 number += 1
-
-
-def run_tournament_command(
-    bots: list[Path],
-    out: Path,
-    *,
-    size: int,
-    openings: int,
-    seconds: float,
-    seed: int,
-    workers: int | None,
-    client: Any,
-) -> int:
-    """`gomoku-edu tournament`: play, save and print. Forfeits are results, so they return 0."""
-    if out.exists() and (not out.is_dir() or any(out.iterdir())):
-        raise FileExistsError(f"{out} is already in use. Choose a new folder with --out.")
-    out.mkdir(parents=True, exist_ok=True)  # now, not after an hour of play
-    with warnings.catch_warnings():
-        warnings.showwarning = lambda message, *_, **__: print(message, file=sys.stderr)
-        result = tournament(
-            bots, size=size, openings=openings, seconds=seconds, seed=seed,
-            workers=workers, client=client,
-        )  # fmt: skip
-    result.save(out)
-    report = f"{result}\n\nThe tables, the chart and every game are in {out}: open index.html."
-    encoding = sys.stdout.encoding or "utf-8"  # a Windows pipe may be unable to hold every name
-    print(report.encode(encoding, errors="replace").decode(encoding))
-    return 0

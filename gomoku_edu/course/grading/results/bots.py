@@ -10,7 +10,7 @@ from gomoku_edu.course.grading.enrolment import Enrolment
 from gomoku_edu.course.grading.results.ledger import Ledger, Result
 from gomoku_edu.course.grading.submissions.sorting import RECEIPTS
 from gomoku_edu.course.grading.submissions.sources import definitions, needed_for
-from gomoku_edu.course.tournament.belongings import OWN_FOLDER
+from gomoku_edu.running.bots.belongings import OWN_FOLDER
 from gomoku_edu.running.home import write_files
 
 # Only a plain path inside the working folder: the name is the student's, and the disk is ours.

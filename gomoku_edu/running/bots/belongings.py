@@ -29,7 +29,7 @@ class Belongings:
         self._contents: dict[Path, bytes] = {}
 
     def of_file(self, path: Path, source: bytes) -> dict[str, bytes]:
-        """What a .py file names, and any other data that lies beside it."""
+        """What a file names, and any other data that lies beside it."""
         if (own := path.with_suffix(OWN_FOLDER)).is_dir():
             return self._add({}, own, _walk(own), MOST_NAMED)
         files = self._named(source, path.parent)

@@ -5,6 +5,8 @@ import pickle
 import random
 import sys
 import traceback
+from collections.abc import Callable
+from math import inf
 from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple
@@ -18,6 +20,23 @@ from gomoku_edu.rules.player import Player
 from gomoku_edu.rules.position import all_moves
 
 _PACKAGE = str(Path(gomoku_edu.__file__).parent)
+LATE = "ran out of time"
+
+
+class Forfeit(Exception):
+    """The bot lost by its own fault. The message goes after its name: "ran out of time"."""
+
+
+class TimeKeeper(Controller):
+    """A controller of ours that its host keeps informed."""
+
+    allowed: float = inf  # the seconds for this move
+
+    def begin(self, board: Any) -> None:
+        """Get ready for a game, before the clock starts."""
+
+    def leave(self) -> None:
+        """The game is over."""
 
 
 class Ticket(NamedTuple):
@@ -44,7 +63,7 @@ class Ticket(NamedTuple):
 class BotHost(GameListener):
     """One bot in one game. The referee calls each method through `attempt`."""
 
-    is_listening = False
+    bot: Any = None
 
     def attempt(self, method: str, *arguments: Any) -> tuple[Any, str]:
         """The method's answer, or else what the bot did wrong."""
@@ -63,26 +82,41 @@ class BotHost(GameListener):
             return ["bot"]
         return [name for name, value in self.names.items() if _is_own_bot(name, value)]
 
-    def seed(self, seed: int, search_path: list[str]) -> None:
-        random.seed(seed)
+    def prepare(self, seed: int, search_path: list[str], game_module: bytes) -> None:
         # Its own helper.py comes before the instructor's, but its random.py after Python's.
         sys.path[:] = dict.fromkeys([*sys.path, str(Path.cwd()), *search_path])
+        if game_module:
+            module = pickle.loads(game_module)
+            sys.modules.setdefault(module.__name__, module)
+        random.seed(seed)
 
     def create(self, maker: bytes | str, me: Player, start: bytes) -> None:
         """Make the bot from a pickled class or function, or from one that `run_file` listed."""
+        self.leave()
         make = pickle.loads(maker) if isinstance(maker, bytes) else self.names[maker]
         seed = inspect.signature(make).parameters.get("seed")
         wants_seed = seed is not None and seed.default is None
-        self.bot: Any = make(me, seed=random.getrandbits(32)) if wants_seed else make(me)
+        self.bot = make(me, seed=random.getrandbits(32)) if wants_seed else make(me)
         if not isinstance(self.bot, Controller):
             raise TypeError(f"it gave {self.bot!r:.60}, which is not a Controller.")
         if getattr(self.bot, "me", None) is not me:
             raise TypeError(f"it must play as {me} here. Pass `me` on to super().__init__(me).")
-        self.game = Game(pickle.loads(start))
+        self.game, self.is_listening = Game(pickle.loads(start)), False
+        if isinstance(self.bot, TimeKeeper):
+            self.bot.begin(self.game.board)
 
-    def move(self, tickets: list[Ticket]) -> Ticket:
+    def wrap(self, wrapper: Callable[[Controller], Controller]) -> None:
+        self.bot = wrapper(self.bot)
+
+    def leave(self) -> None:
+        if isinstance(self.bot, TimeKeeper):
+            self.bot.leave()
+
+    def move(self, tickets: list[Ticket], seconds: float) -> Ticket:
         """Catch up with the game. As in any Game, the bot listens, and moves on its turn."""
         game, self.asked_at = self.game, len(tickets)
+        if isinstance(self.bot, TimeKeeper):
+            self.bot.allowed = seconds
         if len(game.moves) == len(tickets) and self.is_listening:
             self.game_changed(game)  # its turn has come again at once
         for ticket in tickets[len(game.moves) :]:
@@ -114,6 +148,8 @@ def _is_own_bot(name: str, value: Any) -> bool:
 
 def _describe(error: BaseException) -> str:
     """What the bot did, and where in its own code."""
+    if isinstance(error, Forfeit):
+        return str(error)
     frames = traceback.extract_tb(error.__traceback__)
     theirs = [frame for frame in frames if not frame.filename.startswith(_PACKAGE)]
     message = " ".join(str(error).split())[:300]

@@ -1,0 +1,1 @@
+"""Bots under the supervisor: students' files, our own players, and engines in any language."""
