@@ -1,11 +1,13 @@
 """What the search makes of each position of a game, and where its opinion changes."""
 
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from itertools import count, takewhile
 from math import inf
 from typing import NamedTuple
 
 from gomoku_edu.players.smart import SmartAI
+from gomoku_edu.records.last_chance import LastChance, last_chance
 from gomoku_edu.records.record import Record
 from gomoku_edu.rules.player import Player
 from gomoku_edu.search.arguments import check_depth
@@ -35,7 +37,7 @@ class Review:
     (52, [3, 3])
     """
 
-    def __init__(self, record: Record, depth: int) -> None:
+    def __init__(self, record: Record, depth: int = 4) -> None:
         self.record, self.depth = record, check_depth(depth, least=2)
         self.boards = record._boards()
         self.last = len(self.boards) - 1
@@ -56,8 +58,25 @@ class Review:
         known = takewhile(self.opinions.__contains__, count())
         return [self.opinions[number].level.value for number in known]
 
+    @cached_property
+    def last_chance(self) -> LastChance | None:
+        """Where the game was lost. It needs none of the opinions.
+
+        >>> from gomoku_edu import Board
+        >>> print(Review(Record(Board(3, win_length=3), "b2 b1 c1 a3 c3 c2 a1")).last_chance)
+        O played b1, and X could then force a win. Playing a3 holds, as far as the search looked.
+        """
+        given = getattr(self.record, "_opening", 0)  # a tournament's games have this
+        return last_chance(self.boards, self.record.moves, given)
+
     def turning_points(self) -> dict[int, str]:
-        return turning_points(self.values(), self.record.start.win_length)
+        """The changes in the values so far, and the position where the loser had a better move."""
+        values, chance = self.values(), self.last_chance
+        points = turning_points(values, self.record.start.win_length)
+        if chance and chance.better and chance.number <= len(values):
+            before, said = chance.number - 1, str(chance).removesuffix(".")
+            points[before] = f"{points[before]}. {said}" if before in points else said
+        return dict(sorted(points.items()))
 
 
 def turning_points(values: Sequence[float], win_length: int) -> dict[int, str]:
