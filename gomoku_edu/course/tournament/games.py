@@ -89,7 +89,7 @@ class BoardGame(TournamentGame, Record):
 
 
 def tournament_game(
-    game: Game, names: tuple[str, str], faults: dict[str, str], opening: int = 0
+    game: Game, names: tuple[str, str], faults: dict[str, str], opening: int
 ) -> TournamentGame:
     kind = BoardGame if type(game.board) is Board else TournamentGame
     return kind(game, names, faults, opening)

@@ -8,14 +8,15 @@ from typing import NamedTuple
 
 from gomoku_edu.course.spreadsheets import csv_text
 from gomoku_edu.course.tournament.games import TournamentGame
+from gomoku_edu.course.tournament.pages.page import address, web_page
 from gomoku_edu.course.tournament.ratings import fit_ratings
 from gomoku_edu.drawing.picture import Picture
-from gomoku_edu.drawing.theme import FONT, THEME_CSS
+from gomoku_edu.drawing.theme import THEME_CSS
 from gomoku_edu.files import FilePath, write_new
 
 MOST_FORFEITS_SHOWN = 30
 
-_STYLE = """
+TABLE_CSS = """
 .ge-tournament{color:var(--ge-ink)}
 .ge.ge-tournament table{border-collapse:collapse;margin:.5em 0;font-size:14px;table-layout:auto}
 .ge.ge-tournament table :is(th,td){padding:.35em .7em;text-align:center;white-space:nowrap;
@@ -80,7 +81,7 @@ class TournamentResult:
         return draw_ratings([(each.name, each.rating, each.margin) for each in self.standings])
 
     def save(self, folder: FilePath, *, overwrite: bool = False) -> Path:
-        """Write a web page, the chart, three CSV tables, and a file for each game."""
+        """Write the web pages (index.html), the chart, three CSV tables, and a file a game."""
         folder, files = Path(folder).expanduser(), self._files()
         if folder.is_file():
             raise NotADirectoryError(f"{folder} is a file. Give the name of a folder.")
@@ -100,14 +101,14 @@ class TournamentResult:
         games = {f"games/{n:0{digits}}.{game._suffix}": game for n, game in enumerate(self.games)}
         cross = [[a, *("" if a == b else self.points(a, b) for b in names)] for a in names]
         rows = [[file, *g.names, g.winner, len(g.moves), g.forfeit] for file, g in games.items()]
+        chart, table = self.chart().svg, self._table_html(linked=True)
         return {
             "standings.csv": csv_text(Standing._fields, self.standings),
             "cross-table.csv": csv_text(["name", *names], cross),
             "games.csv": csv_text(["file", "x", "o", "winner", "moves", "forfeit"], rows),
             **{file: game._file_text() for file, game in games.items()},
-            "ratings.svg": self.chart().svg,
-            "index.html": '<!doctype html><html lang="en"><meta charset="utf-8"><title>Tournament'
-            f'</title><body style="font-family:{FONT};margin:2em">{self._repr_html_()}</html>',
+            "ratings.svg": chart,
+            "index.html": web_page(self._heading, table, chart, self.standings, games),
         }
 
     def _table(self) -> list[list[str]]:
@@ -153,27 +154,36 @@ class TournamentResult:
     __repr__ = __str__
 
     def _repr_html_(self) -> str:
-        header, *rows = self._table()
-        body = "".join(map(self._row_html, self.standings, rows))
-        head = "".join(f'<th scope="col">{cell}</th>' for cell in header)
-        head = head.replace(">Bot<", ' class="ge-name">Bot<')
         forfeits = "".join(f"<li>{escape(line)}</li>" for line in self._forfeits())
         return (
             '<div class="ge ge-tournament tex2jax_ignore mathjax_ignore" style="overflow-x:auto">'
-            f"<style>{THEME_CSS}{_STYLE}</style><p><b>{escape(self._heading)}</b> "
+            f"<style>{THEME_CSS}{TABLE_CSS}</style><p><b>{escape(self._heading)}</b> "
             "The numbered columns give the points that each row took from that opponent.</p>"
-            f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>{self.chart().svg}"
+            f"{self._table_html(linked=False)}{self.chart().svg}"
             f"{f'<p><b>Forfeits</b></p><ul>{forfeits}</ul>' if forfeits else ''}</div>"
         )
 
-    def _row_html(self, bot: Standing, cells: list[str]) -> str:
-        leads = [
-            self.points(bot.name, other.name) - self.points(other.name, bot.name)
-            for other in self.standings
-        ]
-        kinds = ["", "ge-name", *[""] * (len(cells) - len(leads) - 2)]
-        kinds += ["ge-ahead" if lead > 0 else "ge-behind" if lead < 0 else "" for lead in leads]
-        pairs = zip(kinds, cells, strict=True)
-        return (
-            "<tr>" + "".join(f'<td class="{k}">{escape(cell)}</td>' for k, cell in pairs) + "</tr>"
-        )
+    def _table_html(self, linked: bool) -> str:
+        """In the saved pages, a name leads to that bot's games, and a score to that pair's."""
+        header, *rows = self._table()
+        head = "".join(f'<th scope="col">{cell}</th>' for cell in header)
+        head = head.replace(">Bot<", ' class="ge-name">Bot<')
+        pairs = zip(self.standings, rows, strict=True)
+        body = "".join(self._row_html(bot.name, cells, linked) for bot, cells in pairs)
+        return f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"
+
+    def _row_html(self, name: str, cells: list[str], linked: bool) -> str:
+        def cell(text: str, kind: str = "", link: str = "", title: str = "") -> str:
+            inside = escape(text)
+            if linked and link:
+                inside = f'<a href="{escape(link)}" title="{escape(title)}">{inside}</a>'
+            return f'<td class="{kind}">{inside}</td>'
+
+        place, _, *totals = cells[: -len(self.standings)]
+        row = [cell(place), cell(name, "ge-name", address(bot=name), name), *map(cell, totals)]
+        for other, text in zip(self.standings, cells[-len(self.standings) :], strict=True):
+            lead = self.points(name, other.name) - self.points(other.name, name)
+            kind = "ge-ahead" if lead > 0 else "ge-behind" if lead < 0 else ""
+            link = "" if other.name == name else address(bot=name, against=other.name)
+            row.append(cell(text, kind, link, f"{name} took {text} from {other.name}"))
+        return f"<tr>{''.join(row)}</tr>"

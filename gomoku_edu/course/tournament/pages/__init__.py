@@ -1,0 +1,1 @@
+"""The web pages of a saved tournament: the cross table, each bot, and each game."""
