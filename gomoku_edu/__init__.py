@@ -28,6 +28,7 @@ from gomoku_edu.search.tree import Tree
 if _TYPE_CHECKING:  # for editors and type checkers, which cannot follow __getattr__
     from gomoku_edu.course.exam import exam
     from gomoku_edu.course.tournament import tournament
+    from gomoku_edu.course.tournament.ladder import ladder
     from gomoku_edu.drawing.board import draw_board
     from gomoku_edu.drawing.charts.chart import bar_chart
     from gomoku_edu.drawing.search_map import draw_map
@@ -91,6 +92,7 @@ _LAZY = {
     "check_expectimax": "feedback.functions",
     "check_exercise": "feedback.exercises",
     "tournament": "course.tournament",
+    "ladder": "course.tournament.ladder",
     "exam": "course.exam",
 }
 
@@ -101,9 +103,9 @@ __all__ = [
     "Tree", "UnreadableMoveError", "adjacent_moves", "alphabeta", "bar_chart", "check_ai",
     "check_alphabeta", "check_estimate", "check_exercise", "check_expectimax", "check_minimax",
     "check_moves", "check_program", "compare", "draw_board", "draw_map", "draw_tree", "exam",
-    "expectimax", "explore", "frames", "heuristic_lab", "line_estimate", "line_score", "mcts",
-    "minimax", "play", "practice", "pruning_lab", "read_games", "replay", "tournament", "trace",
-    "watch",
+    "expectimax", "explore", "frames", "heuristic_lab", "ladder", "line_estimate", "line_score",
+    "mcts", "minimax", "play", "practice", "pruning_lab", "read_games", "replay", "tournament",
+    "trace", "watch",
 ]  # fmt: skip
 
 
