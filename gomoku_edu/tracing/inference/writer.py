@@ -11,18 +11,20 @@ from gomoku_edu.tracing.recorder import unlimited_recorder
 from gomoku_edu.tracing.scores import plain_text
 from gomoku_edu.tracing.source import Call
 from gomoku_edu.tracing.watching.code.recursion import Function
+from gomoku_edu.tracing.watching.code.syntax import assigned_names
 from gomoku_edu.tracing.watching.code.windows import NO_WINDOW, window_in
 from gomoku_edu.tracing.watching.notes import Moment, Variables, Visit
 
 MOST_VARIABLES = 12
 Moments = tuple[Moment, ...]
+Orders = dict[int, dict[str, int]]  # for each source, the place of each variable that it assigns
 
 
 class Stacks(Sequence[tuple[Call, ...]]):
     """A column of call stacks, put into words only when one is looked at."""
 
-    def __init__(self, moments: list[Moments], position: Any) -> None:
-        self._moments, self._position = moments, position
+    def __init__(self, moments: list[Moments], position: Any, orders: Orders) -> None:
+        self._moments, self._position, self._orders = moments, position, orders
 
     def __len__(self) -> int:
         return len(self._moments)
@@ -32,10 +34,11 @@ class Stacks(Sequence[tuple[Call, ...]]):
 
     def _call(self, moment: Moment) -> Call:
         source, line, variables = moment
+        places = self._orders.get(source, {})  # each Python lists a frame in its own order
         shown = [
-            (name, plain_text(value, self._position))
-            for name, value in variables.items()
-            if value is not ... and name != "self" and name.isidentifier()
+            (name, plain_text(variables[name], self._position))
+            for name in sorted(variables, key=lambda name: places.get(name, -1))
+            if variables[name] is not ... and name != "self" and name.isidentifier()
         ]
         if len(shown) > MOST_VARIABLES:  # labels such as <Game> say the least
             shown = [pair for pair in shown if not pair[1].startswith("<")]
@@ -48,6 +51,7 @@ class Writer:
         self.recorder = unlimited_recorder()
         self._calls: list[Moments] = []
         self._callers: list[Moments] = []
+        self._orders: Orders = {}
         self._narrowing: dict[Function, set[int]] = {}
         self._on_positions, self._ended_early = on_positions, ended_early
 
@@ -61,7 +65,7 @@ class Writer:
                 running.append(self._node(*below))
         log = self.recorder.log
         log.calls, log.callers = (
-            Stacks(each, root.position) for each in (self._calls, self._callers)
+            Stacks(each, root.position, self._orders) for each in (self._calls, self._callers)
         )
         return log
 
@@ -91,6 +95,9 @@ class Writer:
         recorder, log, first = self.recorder, self.recorder.log, node.calls[0]
         window: tuple[Any, Any] = NO_WINDOW
         for call in node.calls:
+            if call.function.source not in self._orders:
+                names = assigned_names(call.function.tree)
+                self._orders[call.function.source] = {name: n for n, name in enumerate(names)}
             if window[0] is None and call.function.window:
                 window = window_in(call, call.entry[2])
         recorder.enter(node.position, (node.move,), inf, *window)

@@ -1,6 +1,7 @@
 """Following one call from line to line: its loop, the way it leaves it, and what it stores."""
 
 from collections import ChainMap
+from collections.abc import Mapping
 from types import FrameType
 from typing import Any
 
@@ -21,6 +22,23 @@ class LineFollower:
     def moment(self, visit: Visit, frame: FrameType, line: int) -> Moment:
         return visit.function.source, line, self._copier.variables(frame.f_locals)
 
+    def is_own_line(self, visit: Visit, frame: FrameType) -> bool:
+        """False while a comprehension goes round. Before that, note what it is about to hide."""
+        outline = visit.function.outline
+        if frame.f_lasti in outline.inlined:
+            return False
+        values = frame.f_locals
+        visit.shadowed = {
+            name: values[name] for name in outline.inlined_variables if name in values
+        }
+        return True
+
+    def waiting(self, visit: Visit, frame: FrameType) -> Moment:
+        """The frame as it makes a call, seen from outside any comprehension."""
+        inlined = visit.function.outline.inlined.get(frame.f_lasti)
+        line = inlined.line if inlined else frame.f_lineno
+        return visit.function.source, line, self._copier.variables(_own_variables(visit, frame))
+
     def begin_loop(self, visit: Visit, frame: FrameType, loop: Loop) -> None:
         visit.loop = Pass(loop, self.moment(visit, frame, loop.header[0]), visit.later)
         visit.results = {}  # a helper may be about to return the list of moves
@@ -38,7 +56,7 @@ class LineFollower:
 
     def read_items(self, visit: Visit, run: Pass, frame: FrameType) -> None:
         if run.loop.iterable is not None:
-            names = ChainMap(dict(frame.f_locals), frame.f_globals)
+            names = ChainMap(dict(_own_variables(visit, frame)), frame.f_globals)
             if (items := items_of(run.loop.iterable, names, visit.results or {})) is not None:
                 plain = ATOMS.issuperset(map(type, items))
                 run.items = tuple(items if plain else map(self._copier.move, items))
@@ -83,6 +101,19 @@ class LineFollower:
                 value = next(iter(items[value:]), None)
             turn.append(value if type(value) in ATOMS else move(value))
         return tuple(turn)
+
+
+def _own_variables(visit: Visit, frame: FrameType) -> Mapping[str, Any]:
+    """Without those of a comprehension that is running, and with any that it hides."""
+    inlined = visit.function.outline.inlined.get(frame.f_lasti)
+    if inlined is None:
+        return frame.f_locals
+    hidden = visit.shadowed or {}
+    return {
+        name: hidden[name] if name in inlined.variables else value
+        for name, value in frame.f_locals.items()
+        if name in hidden or name not in inlined.variables
+    }
 
 
 def _holds_a_number(value: Any) -> bool:

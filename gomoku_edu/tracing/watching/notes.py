@@ -51,6 +51,7 @@ class Visit:
     handed_on: tuple[Function, ...] = ()  # the functions above it that seem to be the same node
     loop: Pass | None = None
     digesting: Variables | None = None  # its variables, while it takes in a child's answer
+    shadowed: Variables | None = None  # those that its comprehensions have namesakes of
     results: dict[str, list[Any]] | None = None  # what each helper returned, as a loop began
 
     def hear(self, helper: str, result: Any) -> None:

@@ -105,7 +105,7 @@ class Watcher:
             search = self._search.function if self._search else None
             function = self.selection.decide(frame, search, self._top)
         if function is None:
-            if self._listening and frame.f_back is self._top:
+            if self._listening and frame.f_back is self._top and not self._in_comprehension():
                 frame.f_trace_lines = False
                 return self._in_helper
             return None
@@ -116,6 +116,9 @@ class Watcher:
             return None
         frame.f_trace_lines = False
         return lambda _, event, value: on_return(value) if event == "return" else None
+
+    def _in_comprehension(self) -> bool:
+        return self._frames[-1].f_lasti in self.stack[-1].function.outline.inlined
 
     def _in_helper(self, frame: FrameType, event: str, argument: Any) -> None:
         if event == "return" and self.stack:
@@ -179,9 +182,8 @@ class Watcher:
     def _join(self, visit: Visit, parent: Visit, frame: FrameType) -> None:
         """Note how the parent came to make this call, and count it against the limits."""
         above, function = self._frames[-1], visit.function
-        line, outline = above.f_lineno, parent.function.outline
-        visit.caller = parent.function.source, line, self.copier.variables(above.f_locals)
-        if loops := outline.around(line):
+        visit.caller = self._lines.waiting(parent, above)
+        if loops := parent.function.outline.around(visit.caller[1]):
             if (run := parent.loop) is None or run.loop is not loops[0]:
                 run = parent.loop = Pass(loops[0], visit.caller, parent.later)
             if run.unread and function.recursive:
@@ -219,6 +221,8 @@ class Watcher:
                 self._leave(visit, frame, argument)
             return
         before, outline = visit.line, visit.function.outline
+        if outline.inlined and not self._lines.is_own_line(visit, frame):
+            return
         visit.line = frame.f_lineno
         visit.ran |= 1 << max(visit.line - visit.function.code.co_firstlineno, 0)
         if visit.digesting is not None:
@@ -270,7 +274,7 @@ class Watcher:
                 self._lines.note_exit(visit, visit.loop, frame, function.outline.exits[line])
             if returned is None and function.recursive:
                 visit.kept = self.states.on_entry(frame, function, [])
-        visit.loop = visit.digesting = visit.results = None
+        visit.loop = visit.digesting = visit.results = visit.shadowed = None
 
 
 @contextmanager

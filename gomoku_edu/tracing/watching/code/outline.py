@@ -8,7 +8,8 @@ from types import CodeType
 from typing import NamedTuple
 
 from gomoku_edu.tracing.source import nested_code
-from gomoku_edu.tracing.watching.code.syntax import names_in, span
+from gomoku_edu.tracing.watching.code.comprehensions import without_comprehensions
+from gomoku_edu.tracing.watching.code.syntax import line_of, names_in, span
 
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 _MOVES = "move|action|child|option|legal|valid|avail|possible|empty|succ|kids|cand|\\bmv?s\\b"
@@ -51,7 +52,8 @@ class Outline:
         self.conditions: set[str] = set()  # the names in the tests that loops make
         self.guards: dict[int, set[str]] = {}  # the names in the tests above each `return`
         self.names = {name for each in nested_code(code) for name in each.co_names}
-        steps = list(dis.get_instructions(code))
+        steps, self.inlined = without_comprehensions(list(dis.get_instructions(code)))
+        self.inlined_variables = {name for each in self.inlined.values() for name in each.variables}
         self.stores = _stores(steps)
         if tree:
             for statement in tree.body if isinstance(tree.body, list) else [tree.body]:
@@ -66,7 +68,7 @@ class Outline:
         self.orders = (
             bool(self.names & {"max", "min"})
             or any(  # does it choose by size?
-                _line(step) in loop.lines[1:] for step in compares for loop in self.loops
+                line_of(step) in loop.lines[1:] for step in compares for loop in self.loops
             )
         )
         self.headers = {loop.header[0] for loop in self.loops if not loop.inline}
@@ -114,7 +116,7 @@ class Outline:
             self._read(part, loops, tests)
 
     def _read_compiled(self, steps: list[dis.Instruction]) -> None:
-        tests = {_line(step) for step in steps if "JUMP" in step.opname and "_IF_" in step.opname}
+        tests = {line_of(step) for step in steps if "JUMP" in step.opname and "_IF_" in step.opname}
         for number, step in enumerate(steps):
             if step.opname != "FOR_ITER":
                 continue
@@ -122,7 +124,7 @@ class Outline:
             self.loops.append(loop)
             for line in loop.lines[1:]:
                 test = max((each for each in tests if loop.lines[0] < each <= line), default=0)
-                used = (name for each in steps if _line(each) == test for name in _used(each))
+                used = (name for each in steps if line_of(each) == test for name in _used(each))
                 self.exits[line] = Exit(loop, test or line, frozenset(used if test else ()))
 
 
@@ -164,12 +166,12 @@ def _compiled_loop(steps: list[dis.Instruction], start: int) -> Loop:
             targets += _used(step)[: 1 if "LOAD" in step.opname else 2]
         elif step.opname not in ("UNPACK_SEQUENCE", "EXTENDED_ARG"):
             break
-    first = _line(head)
+    first = line_of(head)
     # The compiler may copy a line that follows the loop to where a `break` is.
     after = min(
-        (_line(s) for s in steps if s.offset >= head.argval and _line(s) > first), default=0
+        (line_of(s) for s in steps if s.offset >= head.argval and line_of(s) > first), default=0
     )
-    inside = [_line(s) for s in steps[start:] if s.offset < head.argval]
+    inside = [line_of(s) for s in steps[start:] if s.offset < head.argval]
     last = max(line for line in inside if not 0 < after <= line)
     source = next(s for s in steps[start::-1] if s.opname not in _BEFORE_A_LOOP)
     iterable: ast.expr | None = None
@@ -187,12 +189,12 @@ _BEFORE_A_LOOP = ("FOR_ITER", "GET_ITER", "EXTENDED_ARG")
 
 def _stores(steps: list[dis.Instruction]) -> dict[int, tuple[str, ...]]:
     """The variables that each line may change."""
-    by_index = {_line(step) for step in steps if step.opname == "STORE_SUBSCR"}
+    by_index = {line_of(step) for step in steps if step.opname == "STORE_SUBSCR"}
     found: dict[int, tuple[str, ...]] = {}
     for step in steps:
         is_local = "_FAST" in step.opname or "_DEREF" in step.opname
-        if is_local and (step.opname.startswith("STORE") or _line(step) in by_index):
-            found[_line(step)] = (*found.get(_line(step), ()), *_used(step))
+        if is_local and (step.opname.startswith("STORE") or line_of(step) in by_index):
+            found[line_of(step)] = (*found.get(line_of(step), ()), *_used(step))
     return found
 
 
@@ -201,7 +203,3 @@ def _used(step: dis.Instruction) -> list[str]:
         return []
     names = step.argval if isinstance(step.argval, tuple) else [step.argval]
     return [name for name in names if isinstance(name, str)]
-
-
-def _line(step: dis.Instruction) -> int:
-    return (step.positions and step.positions.lineno) or 0

@@ -1,6 +1,7 @@
 """A function's syntax tree, and small questions about its parts."""
 
 import ast
+import dis
 import linecache
 from collections.abc import Iterator
 from types import CodeType
@@ -30,6 +31,10 @@ def span(first: ast.stmt | ast.expr, last: ast.stmt | ast.expr) -> range:
     return range(first.lineno, (last.end_lineno or last.lineno) + 1)
 
 
+def line_of(step: dis.Instruction) -> int:
+    return (step.positions and step.positions.lineno) or 0
+
+
 def names_in(*nodes: ast.AST) -> Iterator[str]:
     for node in nodes:
         if isinstance(node, ast.Name | ast.Attribute):
@@ -39,6 +44,22 @@ def names_in(*nodes: ast.AST) -> Iterator[str]:
 
 def is_stored(node: ast.AST) -> TypeGuard[ast.Name]:
     return isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)
+
+
+def assigned_names(function: Any) -> list[str]:
+    """A function's variables in the order of its text, less its parameters.
+
+    >>> assigned_names(ast.parse("def f(n): n = [k for k in n]; b = 1; k = b").body[0])
+    ['b', 'k']
+    """
+    parts = list(ast.walk(function or ast.Pass()))
+    loops = (part.target for part in parts if isinstance(part, ast.comprehension))
+    inner = {name for target in loops for name in ast.walk(target)}
+    stored = sorted(
+        (n.lineno, n.col_offset, n.id) for n in parts if is_stored(n) and n not in inner
+    )
+    given = parameters_of(function)
+    return list(dict.fromkeys(name for _, _, name in stored if name not in given))
 
 
 def parameters_of(function: Any) -> list[str]:
