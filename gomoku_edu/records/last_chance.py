@@ -42,6 +42,11 @@ class LastChance(NamedTuple):
     verdict: Verdict = "unknown"
     better: Location | None = None
 
+    @property
+    def is_final(self) -> bool:
+        """Is the verdict a proof, which no deeper search can change?"""
+        return self.verdict in ("won", "already lost")
+
     def __str__(self) -> str:
         board, loser, winner = self.board, self.board.to_move, self.board.to_move.opponent
         if self.verdict == "already lost":
@@ -55,9 +60,9 @@ class LastChance(NamedTuple):
             return f"{lost} The search cannot tell whether another move would have held."
         better = board.move_name(self.better)
         if self.verdict == "held":
-            return f"{lost} Playing {better} holds, as far as the search looked."
+            return f"{lost} Playing {better} instead holds, as far as the search looked."
         won = "won at once" if board.play(self.better).winner else "forced a win"
-        return f"{lost} Playing {better} would have {won} for {loser}."
+        return f"{lost} Playing {better} instead would have {won} for {loser}."
 
 
 def last_chance(boards: list[Board], moves: Sequence[Location], opening: int) -> LastChance | None:
@@ -87,7 +92,7 @@ class _Search:
             raise OutOfTime
 
     def walk_back(self, depth: int) -> None:
-        while self.found.verdict in ("held", "unknown"):
+        while not self.found.is_final:
             self._judge(depth)
             if self.found.verdict != "already lost" or not self.earlier:
                 return

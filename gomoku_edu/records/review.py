@@ -64,18 +64,18 @@ class Review:
 
         >>> from gomoku_edu import Board
         >>> print(Review(Record(Board(3, win_length=3), "b2 b1 c1 a3 c3 c2 a1")).last_chance)
-        O played b1, and X could then force a win. Playing a3 holds, as far as the search looked.
+        O played b1, and X could then force a win.
+        Playing a3 instead holds, as far as the search looked.
         """
         given = getattr(self.record, "_opening", 0)  # a tournament's games have this
         return last_chance(self.boards, self.record.moves, given)
 
     def turning_points(self) -> dict[int, str]:
-        """The changes in the values so far, and the position where the loser had a better move."""
+        """The changes in the values so far, and the move that lost, if the loser had a better."""
         values, chance = self.values(), self.last_chance
         points = turning_points(values, self.record.start.win_length)
-        if chance and chance.better and chance.number <= len(values):
-            before, said = chance.number - 1, str(chance).removesuffix(".")
-            points[before] = f"{points[before]}. {said}" if before in points else said
+        if chance and chance.better and chance.number < len(values):
+            points.setdefault(chance.number, str(chance).removesuffix("."))
         return dict(sorted(points.items()))
 
 

@@ -53,7 +53,7 @@ def test_it_leads_to_the_lowest_loss_that_was_played_out(capsys):
     assert result.lost_game.names == ("b", "<me>")
     assert "As O, it lost a game to b. O played i1, and X could then force a win." in str(result)
     panel = result.replay()
-    assert (panel.record, panel.move_number) == (result.lost_game, 5)
+    assert (panel.record, panel.move_number) == (result.lost_game, 6)
     panel.close()
     assert result_of(a="WWWW").replay() is None
     assert "no lost game" in capsys.readouterr().out

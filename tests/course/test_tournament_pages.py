@@ -180,6 +180,14 @@ def test_every_picture_is_the_usual_one(start, room, monkeypatch):
         assert len(frames) == len(positions) and sum(map(len, shared)) <= room
 
 
+def test_a_game_whose_grid_fails_is_shown_as_text():
+    class Faulty(ConnectFour):
+        grid = property(lambda self: 1 / 0)
+
+    [[head, *_]] = films.Films().frames([Faulty()])
+    assert "Faulty(columns=" in head
+
+
 def test_the_folder_has_the_same_files_and_bytes_each_time(result, root, tmp_path):
     def contents(folder):
         files = filter(lambda path: path.is_file(), folder.rglob("*"))

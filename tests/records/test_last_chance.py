@@ -189,8 +189,8 @@ def test_a_board_with_its_own_rules_gets_no_claim():
     assert Review(Record(NoCentre(), "a1 b1 a2 b2 a3 b3 a4 i9 a5")).last_chance is None
 
 
-def test_replay_marks_the_same_position():
-    review = Review(Record(Board(), "d5 a1 e5 a9 f5 i1 g5 h5 c5"), depth=2)
+def test_replay_marks_the_move_even_if_its_chart_shows_no_change():
+    review = Review(Record(Board(3, win_length=3), "b2 b1 c1 a3 c3 c2 a1"), depth=2)
     assert review.turning_points() == {}
     review.finish()
-    assert "O played i1, and X could then force a win" in review.turning_points()[5]
+    assert "O played b1, and X could then force a win" in review.turning_points()[2]

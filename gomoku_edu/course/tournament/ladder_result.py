@@ -58,14 +58,14 @@ class LadderResult:
         return min(lost, key=dullness, default=None)
 
     def replay(self) -> "Replay | None":
-        """Step through `lost_game`. It opens just before the move that lost it, if one is found."""
+        """Step through `lost_game`. It opens at the move that lost it, if one is found."""
         if (game := self.lost_game) is None:
             print("There is no lost game to show.")
             return None
         from gomoku_edu.widgets.replay.panel import replay  # the ladder itself needs no Jupyter
 
         panel, chance = replay(game), Review(game).last_chance
-        panel.go_to(chance.number - 1 if chance else -1)
+        panel.go_to(chance.number if chance else -1)
         return panel
 
     def _opponent(self, game: TournamentGame) -> str:

@@ -9,7 +9,7 @@ from typing import Any
 from gomoku_edu.drawing import theme
 from gomoku_edu.drawing.board import BoardSketch, cell_to_fit
 from gomoku_edu.drawing.canvas import Canvas
-from gomoku_edu.drawing.positions import draw_position
+from gomoku_edu.drawing.positions import draw_position, draw_text, text_of
 from gomoku_edu.records.last_chance import LastChance
 from gomoku_edu.rules.board import Board, has_own
 from gomoku_edu.rules.position import grid_of
@@ -35,11 +35,7 @@ class Films:
                 *map(self._from_layers, positions[:-1]),
                 self._whole(draw_position(positions[-1])),
             ]
-        grids = list(map(grid_of, positions))
-        return [
-            self._whole(draw_position(position, grid=grid, before=before))
-            for position, grid, before in zip(positions, grids, [None, *grids], strict=False)
-        ]
+        return list(map(self._whole, map(_draw, positions, [None, *positions])))
 
     def marked(self, frame: Frame, chance: LastChance) -> Frame:
         """The frame, with a faint mark for the move that lost, and a dot for the better one."""
@@ -60,8 +56,7 @@ class Films:
         if "empty" not in layers:
             canvas = _sketch(board).canvas
             canvas.description = f"{board.rows}×{board.cols} board"
-            *lines, end = canvas.svg().split("\n")
-            layers["empty"] = [self._part("\n".join(lines)), self._part(end)]
+            layers["empty"] = list(map(self._part, canvas.svg().rsplit("\n", 1)))
         if last not in layers:
             layers[last] = self._layer(board, BoardSketch.shading)
         empty, end = layers["empty"]
@@ -91,6 +86,14 @@ class Films:
             self.shared[line] = len(self.shared)
             self._room -= len(line)
         return self.shared.get(line, line)
+
+
+def _draw(position: Any, before: Any) -> Canvas:
+    """A fault in a game's own `grid` must not lose a tournament that has been played."""
+    try:
+        return draw_position(position, before=grid_of(before))
+    except Exception:
+        return draw_text(text_of(position))
 
 
 def _sketch(board: Board) -> BoardSketch:
