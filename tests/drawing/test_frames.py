@@ -6,10 +6,12 @@ import sys
 import pytest
 from games import FIGURE, HEURISTIC, Nim, trees
 from hypothesis import given, settings
+from hypothesis import strategies as st
 from pictures import faults, nodes, shapes, size, texts
 from PIL import Image
+from recursions import factorial, fib
 
-from gomoku_edu import Board, Limits, Tree, alphabeta, frames, minimax, trace
+from gomoku_edu import Board, Limits, Tree, alphabeta, frames, mcts, minimax, trace
 
 SEARCHED = trace(alphabeta, FIGURE)
 SMALL = trace(alphabeta, Tree([[3, 5], [2, 9]]))
@@ -45,7 +47,6 @@ def test_any_tree_holds_still(tree):
 @pytest.mark.parametrize(
     ("searched", "options"),
     [
-        (GOMOKU, {"steps": "key"}),
         (GOMOKU, {"subtree": "f6"}),
         (GOMOKU, {"depth": 1, "boards": False}),
         (trace(minimax, Nim(4)), {"steps": "key"}),
@@ -61,6 +62,51 @@ def test_other_searches_hold_still_and_show_where_they_are(searched, options, pa
     assert_nothing_moves(sample)
     assert [frame.svg.count("ge-marked") for frame in sample] == [1] * len(sample)
     assert faults(page, slides[len(slides) // 2]) == []
+
+
+def assert_each_caption_is_in_view(searched, slides, width=None):
+    tree = searched._tree
+    for step, root in zip(slides.steps, slides._roots, strict=True):
+        items, node = {item.node: item for item in root.walk()}, tree.node_at(step)
+        told = [node]
+        if tree.best_child(node, step) != tree.best_child(node, step - 1) and not tree.samples:
+            told.append(tree.best_child(node, step))  # "b2 is X's best so far"
+        for each in told:
+            assert each in items and (items[each].children or not tree.has_children(each)), step
+        assert items[node].marked
+        if "no better" in tree.sentence(step) and width != 1:
+            assert tree.best_child(tree.parent(node), step) in items
+    sample = [*slides[:: 1 + len(slides) // 3], slides[-1]]
+    assert len({(size(frame), nodes(frame)[0][0]) for frame in sample}) == 1  # and the root's place
+
+
+@settings(max_examples=25)
+@given(trees, st.sampled_from([minimax, alphabeta]), st.sampled_from([None, 1, 2]), st.data())
+def test_what_a_caption_tells_of_is_open_in_any_tree(tree, search, width, data):
+    searched = trace(search, tree)
+    some = st.lists(st.integers(0, searched.steps - 1), min_size=1, max_size=4)
+    steps = data.draw(st.sampled_from(["all", "key"]) | some)
+    assert_each_caption_is_in_view(searched, frames(searched, steps=steps, width=width), width)
+
+
+@pytest.mark.parametrize(
+    ("searched", "options"),
+    [
+        (GOMOKU, {}),
+        (GOMOKU, {"steps": "key", "depth": 2, "width": 3}),
+        (trace(minimax, Nim(8)), {"steps": "key"}),
+        (trace(minimax, Nim(9), limits=Limits(nodes=140)), {"steps": "key"}),
+        (trace(mcts, Board(3, win_length=3), 70, seed=1), {}),
+        (trace(fib, 10), {}),
+        (trace(factorial, 14), {}),
+    ],
+)
+@pytest.mark.slow
+def test_what_a_caption_tells_of_is_open_in_a_search_too_large_to_show(searched, options, page):
+    slides = frames(searched, **options)
+    assert_each_caption_is_in_view(searched, slides)
+    assert size(slides[0])[0] <= 1280
+    assert [faults(page, frame) for frame in slides[:: 1 + len(slides) // 4]] == [[]] * 4
 
 
 def test_the_window_narrows_and_the_future_is_not_told():

@@ -1,6 +1,7 @@
 """Where the nodes and the edges of a tree picture go."""
 
 from collections.abc import Iterable, Sequence
+from itertools import chain, pairwise, zip_longest
 
 from gomoku_edu.drawing import theme
 from gomoku_edu.drawing.board import window_around
@@ -26,22 +27,30 @@ class TreeFigure:
     results wrap, so that the nodes of a level share about so many `letters` across.
     """
 
-    def __init__(self, root: Item, board_room: int, folded: bool, letters: int = 150) -> None:
+    def __init__(
+        self, root: Item, board_room: int, folded: bool, letters: int = 150,
+        others: Sequence[Item] = (),
+    ) -> None:  # fmt: skip
+        """`others` are trees of other shapes, which the same rows must be able to hold."""
         self.folded, self._letters = folded, letters
-        self.root, self.levels, self._board_room = root, levels_of(root), board_room
-        self.window = _shared_window(root)
-        self._boards: dict[Place, Canvas] = {}
+        self.root, self._board_room, roots = root, board_room, others or [root]
+        rows = list(zip_longest(*map(levels_of, roots), fillvalue=list[Item]()))
+        self.levels = [max(each, key=len) for each in rows]
+        self.all_on_level = [list(chain(*each)) for each in rows]  # for the level's name
+        self.window = _shared_window(roots)
+        self._boards: dict[int | None, Canvas] = {}  # by node
         self._boxes: dict[Place, set[Box]] = {}
         self._feet: dict[Place, float] = {}
-        self._parents: dict[Place, Place] = {}
-        places = {item: place for place, item in _by_place(self.levels)}
-        for item, place in places.items():
-            self._parents |= {places[child]: place for child in item.children}
-        self._labels = {place: edges.label_width(item) for item, place in places.items()}
-        self._labels[0, 0] = 0
+        self._labels: dict[Place, float] = {}
         self._extents: dict[Place, Box] = {}
-        self.leave_room_for([root])
+        self._take_shape(root)
+        self.leave_room_for(roots)
         self.has_boards = bool(self._boards)
+
+    def _take_shape(self, root: Item) -> None:
+        self._shape = levels_of(root)
+        places = {item: place for place, item in _by_place(self._shape)}
+        self._parents = {places[child]: places[item] for item in places for child in item.children}
 
     def leave_room_for(self, moments: Iterable[Item]) -> None:
         """Measure the same tree at other moments too, so that nothing moves between them."""
@@ -50,14 +59,13 @@ class TreeFigure:
                 look = self._look(place, item)
                 self._boxes.setdefault(place, set()).update(look.boxes)
                 self._feet[place] = max(look.foot, self._feet.get(place, 0))
+                label = edges.label_width(item) if place[0] else 0
+                self._labels[place] = max(label, self._labels.get(place, 0))
         self._extents = {place: Look(boxes=list(b)).extent for place, b in self._boxes.items()}
 
     def row_widths(self) -> list[float]:
         """The least width that each level needs."""
-        return [
-            sum(sum(self._reach(place)) + BETWEEN for place in self._row(level))
-            for level in range(len(self.levels))
-        ]
+        return [self._row_width(row) for row in _rows(self.levels)]
 
     def least_height(self) -> float:
         rows = range(len(self.levels))
@@ -71,11 +79,8 @@ class TreeFigure:
         self._x = {place: x - left for place, x in self._x.items()}
         self.width = max(x + self._reach(place)[1] for place, x in self._x.items())
         self.root_x = self._x[0, 0]
-        self.tops, self._routes = [0.0], dict[Place, edges.Route]()
-        spare = (tallest - self.least_height()) / max(len(self.levels) - 1, 1)
-        for level in range(1, len(self.levels)):
-            self._join(level, spare)
-        self.height = self.tops[-1] + self._row_height(len(self.levels) - 1)
+        self._stack(tallest)
+        self._route()
 
     def draw(self, root: Item) -> Canvas:
         """The tree at one of the moments that were measured."""
@@ -92,17 +97,20 @@ class TreeFigure:
         return canvas
 
     def _look(self, place: Place, item: Item) -> Look:
-        if item.scene and place not in self._boards:
+        if item.scene and item.node not in self._boards:
             position, grid, before = item.scene
-            self._boards[place] = draw_position(
+            self._boards[item.node] = draw_position(
                 position, grid=grid, before=before,
                 room=self._board_room, coordinates=False, window=self.window,
             )  # fmt: skip
         letters = min(max(self._letters // len(self.levels[place[0]]), 10), 72)
-        return draw_node(item, self._boards.get(place), letters)
+        return draw_node(item, self._boards[item.node] if item.scene else None, letters)
 
     def _row(self, level: int) -> list[Place]:
         return [(level, number) for number in range(len(self.levels[level]))]
+
+    def _row_width(self, row: list[Place]) -> float:
+        return sum(sum(self._reach(place)) + BETWEEN for place in row)
 
     def _row_height(self, level: int) -> float:
         return max(self._extents[place][3] for place in self._row(level))
@@ -115,11 +123,10 @@ class TreeFigure:
     def _in_rows(self, room: float) -> dict[Place, float]:
         """Each row is spread out, and is as nearly under its parent as the room allows."""
         xs: dict[Place, float] = {}
-        widths = self.row_widths()
-        room = max([room, *widths])
+        room = max([room, *self.row_widths()])
         middle = room / 2
-        for level, needed in enumerate(widths):
-            row = self._row(level)
+        for level, row in enumerate(_rows(self._shape)):
+            needed = self._row_width(row)
             extra = min((room - needed) / len(row), 30)
             width = needed + extra * len(row)
             middle = xs[self._parents[row[0]]] if level else middle
@@ -185,15 +192,28 @@ class TreeFigure:
                         x = min(x, xs[after] - self._reach(after)[0] - BETWEEN - right)
                     xs[place] = x
 
-    def _join(self, level: int, spare: float) -> None:
-        """Put this level under the last one, and route the edges between them."""
-        row, above = self._row(level), self.tops[-1]
-        floor = above + self._row_height(level - 1)
+    def _stack(self, tallest: float) -> None:
+        """Put each level under the last one."""
+        spare = (tallest - self.least_height()) / max(len(self.levels) - 1, 1)
         gap = edges.BAR_GAP + min(max(spare, 0), 10)
         if not self.folded:
             gap = min(max(edges.BAR_GAP + spare, 46), edges.FAN_GAP)
             gap = min(gap, edges.BARE_GAP) if self.root.kind == "call" else gap
-        self.tops.append(top := floor + gap)
+        self.tops = [0.0]
+        for level in range(len(self.levels) - 1):
+            self.tops.append(self.tops[-1] + self._row_height(level) + gap)
+        self.height = self.tops[-1] + self._row_height(len(self.levels) - 1)
+
+    def _route(self) -> None:
+        self._routes: dict[Place, edges.Route] = {}
+        for upper, row in pairwise(_rows(self._shape)):
+            self._join(upper, row)
+
+    def _join(self, upper: list[Place], row: list[Place]) -> None:
+        """Route the edges between two levels."""
+        level = row[0][0]
+        above, top = self.tops[level - 1 : level + 1]
+        floor = above + self._row_height(level - 1)
         spans = []
         for place in row:
             parent = self._parents[place]
@@ -201,7 +221,7 @@ class TreeFigure:
             spans.append(edges.Span(start, (self._x[place], top), self._labels[place]))
         obstacles = [
             (self._x[p] + left, above + high, self._x[p] + right, above + low)
-            for p in self._row(level - 1)
+            for p in upper
             for left, high, right, low in self._boxes[p]
         ]
         if self.folded or not edges.can_fan(spans):
@@ -222,9 +242,13 @@ def _by_place(levels: Sequence[Sequence[Item]]) -> list[tuple[Place, Item]]:
     return [((level, n), item) for level, row in enumerate(levels) for n, item in enumerate(row)]
 
 
-def _shared_window(root: Item) -> Window | None:
+def _rows(levels: Sequence[Sequence[Item]]) -> list[list[Place]]:
+    return [[(level, n) for n in range(len(row))] for level, row in enumerate(levels)]
+
+
+def _shared_window(roots: Sequence[Item]) -> Window | None:
     """One crop for all the mini-boards, so that a stone is in the same place on each."""
-    positions = [item.scene.position for item in root.walk() if item.scene]
+    positions = [item.scene.position for root in roots for item in root.walk() if item.scene]
     boards = [each for each in positions if isinstance(each, Board)]
     if len({(board.rows, board.cols) for board in boards}) != 1:
         return None

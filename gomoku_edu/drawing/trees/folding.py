@@ -1,6 +1,6 @@
 """Choosing which part of a trace to draw, and what to write on each node."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -49,7 +49,7 @@ class Folding:
     """Turns a trace into items.
 
     What is drawn is chosen as things stood at `horizon`, and is described as it stood at `step`.
-    A still picture has the two equal. Frames look ahead to the end, so they all have one shape.
+    A still picture has the two equal. Frames look ahead to the end, so they can have one shape.
     """
 
     tree: SearchTree
@@ -61,6 +61,8 @@ class Folding:
     ahead: bool = False
     both: TracePair | None = None
     findings: Mapping[int, list[int]] = field(default_factory=dict)  # each node's notes
+    named: Sequence[int | None] = ()  # in a crowded row, these are kept next after the focus
+    secret: int | None = None  # a node whose value so far is not to be told
 
     def __post_init__(self) -> None:
         self._branches: dict[int, Branches] = {}
@@ -89,6 +91,9 @@ class Folding:
 
     def _done(self, node: int) -> bool:
         return 0 <= self.tree.valued_at(node) <= self._step
+
+    def _was_cut(self, node: int) -> bool:
+        return 0 <= self.tree.cut_at(node) <= self.horizon
 
     def _describe(self, node: int) -> Item:
         tree, position = self.tree, self.tree.position(node)
@@ -123,6 +128,8 @@ class Folding:
         item.value = label if self.tree.neutral else shorten(label, LONGEST_VALUE)
         item.notes, item.findings = self._notes(node), self.findings.get(node, ())
         item.marked, item.active = node == self._marked, node in self._path
+        if node == self.secret:
+            item.value, item.notes = "?", []
         if self.tree.samples:
             visits = self.tree.count(node, self._step)[0]
             item.thickness = edge_thickness(visits, self._most_visits)
@@ -163,12 +170,12 @@ class Folding:
         tree, horizon = self.tree, self.horizon
         children = list(tree.children(node))
         visited = [child for child in children if tree.entered_at(child) <= horizon]
-        best, cause = tree.best_child(node, horizon), visited[-1:] * (tree.cut_at(node) != NEVER)
-        improving = {child for _, child in tree.bests(node)}
+        best, cause = tree.best_child(node, horizon), visited[-1:] * self._was_cut(node)
+        improving = {child for step, child in tree.bests(node) if step <= horizon}
 
         def dullness(child: int) -> tuple[int, ...]:
             plain = child not in self.findings, child not in cause, child not in improving
-            return child not in self.focus, child != best, *plain, -tree.count(child, horizon)[0]
+            return child != best, *plain, -tree.count(child, horizon)[0]
 
         known = tree.listed(node) is not None and horizon > tree.entered_at(node)
         later = [tree.move_name(child) for child in children if tree.entered_at(child) > horizon]
@@ -189,7 +196,8 @@ class Folding:
 
     def _children(self, node: int, level: int, bold: bool) -> list[Item]:
         visited, width = self._branches_of(node).visited, self._plan.width_at(level + 1)
-        best = self.tree.best_child(node, self._step) if bold else None
+        best = self.tree.best_child(node, self._step) if bold and node != self.secret else None
+        visited = sorted(visited, key=lambda each: (each not in self.focus, each not in self.named))
         kept = set(visited[:width])
         shown = [child for child in self.tree.children(node) if child in kept]
         items = [self._item(child, level + 1, child == best) for child in shown]
@@ -235,10 +243,11 @@ class Folding:
         position, branches = self.tree.position(node), self._branches_of(node)
         names = branches.untried
         if isinstance(position, Tree):
-            if 0 < (len(names) or branches.unaccounted) <= room:
-                moves = position.legal_moves() if not names else self.tree.listed(node) or ()
-                tried = {self.tree.move_name(child) for child in branches.visited}
-                rest = [move for move in moves if position.move_name(move) not in tried]
+            tried = {self.tree.move_name(child) for child in branches.visited}
+            listed = self.tree.listed(node)
+            moves = position.legal_moves() if listed is None else listed
+            rest = [move for move in moves if position.move_name(move) not in tried]
+            if len(rest) <= room:
                 return branch_items(position, rest, self._plan, level + 1)
         elif len(names) <= min(room, MOST_NAMED) and not (self.boards and self.tree.grid(node)):
             return [Item("leaf", move=edge_text(name)) for name in names]

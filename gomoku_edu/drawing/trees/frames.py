@@ -1,6 +1,6 @@
-"""`frames`: a search as a run of pictures in which nothing moves, for slides."""
+"""`frames`: a search as a run of pictures of one size, for slides."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -9,15 +9,20 @@ from typing import Any, overload
 from gomoku_edu.drawing import theme
 from gomoku_edu.drawing.picture import Picture, need_matplotlib, pdf_of
 from gomoku_edu.drawing.trees.folding import Folding, focus_of
-from gomoku_edu.drawing.trees.items import Item, Plan
-from gomoku_edu.drawing.trees.margins import Legend, Levels, Page, Paragraph, Title, Wording
+from gomoku_edu.drawing.trees.items import USUAL_DEPTH, Item, Plan
+from gomoku_edu.drawing.trees.margins import MARGIN, Legend, Levels, Page, Paragraph, Title, Wording
+from gomoku_edu.drawing.trees.rows import ChangingRows
+from gomoku_edu.drawing.trees.spotlight import spotlight
 from gomoku_edu.drawing.trees.tree import (
+    BOARD_ROOMS,
+    WIDEST_ROW,
     PictureRoom,
     check_sizes,
     explain,
     finding_numbers,
     fit,
     kinds_of,
+    narrow,
     ucb_bars,
 )
 from gomoku_edu.files import FilePath, write_new
@@ -28,6 +33,7 @@ from gomoku_edu.tracing.trace import Trace
 
 SLIDE = PictureRoom(1280, 560, 130)
 MOST_FRAMES = 500
+DEEPEST = 200  # levels; folding a deeper tree would itself recurse too far
 CAPTION_SIZE = 17
 
 
@@ -44,7 +50,9 @@ def frames(
     legend: Legend = True,
     levels: Levels = True,
 ) -> "Frames":
-    """A picture for each step, all of one size and layout, with the branches to come in view.
+    """A picture for each step, all of one size, with the branches to come in view.
+
+    If the whole tree fits, no node moves. If not, each frame opens the part that it tells of.
 
     steps: "all"; "key" for the start, each value that comes up, each cutoff and each
         finding, or for the end of each Monte Carlo iteration; or their numbers.
@@ -67,26 +75,51 @@ def frames(
         tree, last, focus_of(tree, top, traces.unfinished_node(tree), last), boards is not False,
         following=True, ahead=True,
     )  # fmt: skip
+    lights = [spotlight(tree, top, step) for step in chosen]
+    deepest = max(USUAL_DEPTH, *(len(light.path) - 1 for light in lights))
+    reach = min(deepest, DEEPEST) if depth is None else depth
     roots: list[Item] = []
 
-    def moments(plan: Plan) -> Iterator[Item]:
+    def moments(plan: Plan, moving: bool = False) -> Iterator[Item]:
         roots.clear()
-        for step in chosen:
+        for step, light in zip(chosen, lights, strict=True):
             folding.findings = finding_numbers([f for f in tree.findings if f.step <= step])
+            if moving:
+                folding.focus, folding.named = set(light.path), light.bests
             roots.append(folding.fold(top, replace(plan), step))
         return iter(roots)
 
     hand_made = isinstance(tree.position(0), Tree)
-    fitted = partial(fit, partial(folding.fold, top), depth, width, wording, SLIDE, hand_made)
+    deep = depth if width else reach  # given both, `fit` would unfold all that there is
+    fitted = partial(fit, partial(folding.fold, top), deep, width, wording, SLIDE, hand_made)
     if boards is None and not hand_made and fitted().folded:
         folding.boards = False  # seeing every node matters more than seeing the boards
         folding.boards = fitted().folded
-    figure = fitted(moments)
+    finished = fitted().root
+    if all(light.is_in(finished, tree, reach) for light in lights):
+        figure = fitted(moments)
+    else:
+        figure = _fit_rows(partial(moments, moving=True), reach, width, wording)
     items = [item for root in roots for item in root.walk()]
     explain(wording, tree, items, following=True)
     above = wording.heading(traces.title(trace))  # a headline would give the answer away
     page = Page(figure, wording, items, [above], captions, CAPTION_SIZE)
     return Frames(page, chosen, roots, above, captions)
+
+
+def _fit_rows(
+    moments: Callable[[Plan], Iterator[Item]], depth: int, width: int | None, wording: Wording
+) -> ChangingRows:
+    """The fullest rows that every frame can have on a slide."""
+    plan, rooms = Plan(depth, width or WIDEST_ROW, everywhere=False), list(BOARD_ROOMS)
+    while True:
+        figure = ChangingRows(list(moments(plan)), rooms[0])
+        across = SLIDE.width - MARGIN - wording.gutter(figure.all_on_level)
+        if figure.has_boards and figure.least_height() > SLIDE.height and rooms[1:]:
+            rooms.pop(0)
+        elif width or not narrow(plan, figure, across):
+            figure.arrange(across, SLIDE.height)
+            return figure
 
 
 class Frames(Sequence[Picture]):

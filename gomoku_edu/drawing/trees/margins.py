@@ -104,7 +104,8 @@ class Page:
         above: Sequence[Sequence[Paragraph]], below: Sequence[Sequence[Paragraph]], size: int = 14,
     ) -> None:  # fmt: skip
         self._figure, self._wording, self._size = figure, wording, size
-        self._gutter = wording.gutter(figure.levels)
+        self._gutter = wording.gutter(figure.all_on_level)
+        self._level_names = wording.level_names(figure.all_on_level)
         prose = max((text_width(x.text, size) for xs in (*above, *below) for x in xs), default=0)
         entries = list(_legend_entries(wording, list(items)))
         least = max(NARROWEST * bool(entries), min(prose + 2 * MARGIN, 700))
@@ -123,7 +124,7 @@ class Page:
         told = [summary, *describe(root, wording.skipped), *(line.text for line in below)]
         canvas = Canvas(self.width, self.height, "\n".join(told))
         canvas.place(self._prose(above), 0, 7)
-        for top, name in zip(figure.tops, wording.level_names(figure.levels), strict=True):
+        for top, name in zip(figure.tops, self._level_names, strict=True):
             for number, line in enumerate(name):
                 _write(canvas, MARGIN, self._top + top + 10 + 15 * number, line, 12 + line.bold)
         canvas.place(figure.draw(root), self._left, self._top)

@@ -198,7 +198,7 @@ def fit(
         plan = replace(whole, everywhere=False, width=width or WIDEST_ROW)
         while not asked:
             figure, across = measured(plan)
-            if width or not _narrow(plan, figure, across):
+            if width or not narrow(plan, figure, across):
                 return arranged(figure, across, plan)
     raise ValueError(
         f"That picture would have more than {MOST_NODES:,} nodes. "
@@ -213,7 +213,7 @@ def _narrower(figure: TreeFigure) -> Iterator[TreeFigure]:
         yield from (TreeFigure(figure.root, 0, False, letters) for letters in ROW_LETTERS)
 
 
-def _narrow(plan: Plan, figure: TreeFigure, across: float) -> bool:
+def narrow(plan: Plan, figure: TreeFigure, across: float) -> bool:
     """Take nodes out of each row that is too wide. Say whether there were any to take."""
     before = dict(plan.widths)
     for level, needed in enumerate(figure.row_widths()):
