@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from gomoku_edu import adjacent_moves, line_estimate
 
-FAULTS = """(root) => {
+FAULTS = """(root, smallest) => {
     const faults = [], box = (element) => element.getBoundingClientRect();
     const all = (within, selector) => [...within.querySelectorAll(selector)]
         .filter((each) => box(each).width && each.checkVisibility({ opacityProperty: true }));
@@ -38,13 +38,26 @@ FAULTS = """(root) => {
     for (const pane of [...panes, root.querySelector("[data-pane=sentence]")]) {
         const more = [pane.scrollHeight - pane.clientHeight, pane.scrollWidth - pane.clientWidth];
         if (Math.max(...more) > 1) faults.push(`${name(pane)} scrolls`);
-        if (parseFloat(getComputedStyle(pane).fontSize) < 11) faults.push(`${name(pane)} is tiny`);
         const texts = all(pane, "text:not(.ge-flow *)"); // that one is on its way up an edge
         apart(pane.dataset.pane === "board" ? [] : texts);
         for (const text of texts) {
-            const size = parseFloat(getComputedStyle(text).fontSize) * text.getScreenCTM().a;
-            if (size < 10.9) faults.push(`${name(text)} is tiny in ${name(pane)}`);
             if (!inside(ink(text), box(pane))) faults.push(`${name(text)} leaves ${name(pane)}`);
+        }
+    }
+    for (const each of all(root, "*:not(title, option)")) {
+        const words = [...each.childNodes].some((part) => part.data?.trim());
+        const size = parseFloat(getComputedStyle(each).fontSize) * (each.getScreenCTM?.().a ?? 1);
+        if (words && size < smallest) faults.push(`${name(each)} is tiny: ${size} px`);
+    }
+    for (const pill of all(root, ".ge-bounds rect")) {
+        const under = all(root, ".ge-world text:not(.ge-bounds *, .ge-flow *)");
+        for (const text of under.filter((each) => meet(box(pill), ink(each)))) {
+            faults.push(`${name(pill.parentNode)} covers ${name(text)}`);
+        }
+    }
+    if (all(root, "[data-pane=tree]").length) {
+        for (const needed of ['[data-node="0"]', ".ge-here"]) {
+            if (!all(root, needed).length) faults.push(`the tree has lost ${needed}`);
         }
     }
     return faults;
@@ -73,6 +86,34 @@ def twenty_lines(board, depth, me, alpha=-inf, beta=inf):
     return best
 
 
+def twenty_six_lines(board, depth, me, alpha=-inf, beta=inf):
+    """Alpha-beta, with a branch for each player."""
+    if board.is_over:
+        return board.utility(me)
+    if depth == 0:
+        return line_estimate(board, me)
+
+    if board.to_move is me:
+        best = -inf
+        for move in adjacent_moves(board)[:3]:
+            value = twenty_six_lines(board.play(move), depth - 1, me, alpha, beta)
+            best = max(best, value)
+            alpha = max(alpha, best)
+            if alpha >= beta:
+                break
+        return best
+
+    # Otherwise it is the opponent's turn.
+    best = inf
+    for move in adjacent_moves(board)[:3]:
+        value = twenty_six_lines(board.play(move), depth - 1, me, alpha, beta)
+        best = min(best, value)
+        beta = min(beta, best)
+        if alpha >= beta:
+            break
+    return best
+
+
 def pane(view, name):
     return view.locator(f'[data-pane="{name}"]')
 
@@ -98,9 +139,14 @@ def shown_panes(view):
     return set(panes.evaluate_all("panes => panes.map(pane => pane.dataset.pane)"))
 
 
-def faults(view):
-    """All that is clipped, tiny or overlapping, once the page has settled."""
+def folded_panes(view):
+    buttons = view.locator("[data-open]:visible")
+    return set(buttons.evaluate_all("buttons => buttons.map(button => button.dataset.open)"))
+
+
+def faults(view, large=False):
+    """All that is clipped, tiny, overlapping or lost, once the page has settled."""
     root = view.locator(".ge-explorer")
     frames = "async () => { for (const _ of 'abc') await new Promise(requestAnimationFrame); }"
     root.evaluate(frames)
-    return root.evaluate(FAULTS)
+    return root.evaluate(FAULTS, 16 if large else 11)

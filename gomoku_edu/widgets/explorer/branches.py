@@ -38,7 +38,10 @@ def branch(
         record["chance"] = chance_text(chances.get(move))
     if given.is_over:
         view = given.to_move if tree.negamax else tree.me
-        return record | {"given": shorten(value_text(given.utility(view)), 16)}
+        number = shorten(value_text(given.utility(view)), 16)
+        return record | {"given": number, "widest": number}
+    record["widest"] = max((each["widest"] for each in below), key=len, default="")
+    record["player"] = tree.player(0) and given.to_move.name
     role = "max" if tree.negamax or given.to_move is tree.me else "min"
     return record | {"role": "chance" if given.outcomes() else tree.role(0) and role}
 

@@ -66,7 +66,7 @@ class Side:
             "levels": max(whole_map.levels, self._given_levels()), "map": whole_map._asdict(),
             "saved": self.rival and saving_texts(len(trace), self.rival.size(0), noun(tree)),
             "skipped": skipped_word(tree), "board": self._moments.size(),
-            "windowed": self._windowed, "scale": self._scale(),
+            "windowed": self._windowed, "scale": self._scale(), "widestBound": self._widest_bound(),
             "sources": list(map(_source, tree.sources)),
             "root": self._summary(0, 0), "neutral": tree.neutral, "noFindings": no_findings(trace),
             "noun": noun(tree), "samples": self._samples and self._samples.header(),
@@ -198,6 +198,10 @@ class Side:
         }  # fmt: skip
         if self._samples:
             summary["counts"] = self._samples.counts(node)
+        elif below:
+            held = (score_for(tree, best, tree.view(node)) for _, best in tree.bests(node))
+            texts = (value_text(number) for number in held if number is not None)
+            summary["widest"] = self._short(max(texts, key=len, default=""))
         if tree.is_call_tree:
             summary |= {"call": tree.name(node), "move": ""}
         elif name := tree.name(node):
@@ -210,8 +214,9 @@ class Side:
         for flawed in self._flawed_places[first : first + 1]:
             if flawed <= place + below:
                 summary["finding"] = "here" if flawed == place else "below"
-        if self.given and isinstance(position := tree.position(node), Tree) and position.is_over:
-            summary["given"] = branch(tree, position)["given"]
+        if self.given and isinstance(position := tree.position(node), Tree):
+            ahead = summary["ahead"] = branch(tree, position)
+            summary |= {"given": ahead["given"]} if position.is_over else {}
         return summary | self._in_rival(node, twin) if self.rival else summary
 
     def _unvisited(
@@ -265,9 +270,18 @@ class Side:
         """A small search has one number line for all its steps."""
         if not (self._windowed and self.whole):
             return None
-        points = (_point(self.tree.score(node)) for node in range(len(self.trace)))
-        numbers = [point[1] for point in points if point]
-        return numbers + [-number for number in numbers if self.tree.negamax]
+        return [number for _, number in self._scores()]
+
+    def _widest_bound(self) -> str:
+        """A small tree leaves this much room beside each node for its α and β."""
+        return max(["+∞", *(text for text, _ in self._scores())], key=len)
+
+    def _scores(self) -> list[tuple[str, float]]:
+        """Every number that α or β could come to hold, in a small search."""
+        nodes = range(len(self.trace)) if self._windowed and self.whole else ()
+        scores = [score for score in map(self.tree.score, nodes) if score is not None]
+        scores += [-score for score in scores if self.tree.negamax]
+        return list(filter(None, map(_point, scores)))
 
     def _stack_size(self, levels: int) -> Json:
         """How many frames the stack will have, and about how many letters in each."""

@@ -18,7 +18,10 @@ from gomoku_edu.widgets.common.assets import script, styles
 from gomoku_edu.widgets.explorer.data import Json, Side
 
 # Each module comes before those that import it.
-_MODULES = "dom layout arrange screen shell camera tree map window ucb panes tree_pane explorer"
+_MODULES = (
+    "dom layout so_far trail needs arrange screen shell controls camera tree map window ucb panes "
+    "tree_pane explorer"
+)
 SCRIPTS = [f"explorer/page/{name}.js" for name in _MODULES.split()]
 STYLES = ["explorer/explorer.css", "explorer/pictures.css"]
 MOST_NODES = 20_000
@@ -35,11 +38,15 @@ _PAGE = """<!DOCTYPE html>
 <title>{title}</title>
 <style>body {{ margin: 0; }} main > .ge-explorer {{ height: 100dvh; min-height: 320px; }}
 body[data-jp-theme-light="false"] {{ background: #16181c; }}
+#no-scripts {{ margin: 1em; padding: 0.8em 1em; border-left: 0.3em solid #7b3fbf;
+  background: #f3f4f6; color: #1c1e21; font: 18px/1.4 Helvetica, Arial, sans-serif; }}
 {styles}</style>
 </head>
 <body>
+<p id="no-scripts">The explorer needs scripts, which are switched off here. In JupyterLab, press
+<b>Trust HTML</b> at the top of this tab. Anywhere else, open the file in a web browser.</p>
+<script>document.getElementById("no-scripts").remove()</script>
 <main></main>
-<noscript>This page needs JavaScript.</noscript>
 <script type="text/plain" id="answers">{answers}</script>
 <script type="module">{script}</script>
 </body>

@@ -8,6 +8,7 @@ from typing import Any
 import traitlets
 
 from gomoku_edu.drawing.picture import Picture
+from gomoku_edu.drawing.trees.so_far import draw_so_far
 from gomoku_edu.drawing.trees.tree import draw_tree
 from gomoku_edu.files import FilePath, write_new
 from gomoku_edu.tracing.compare import TracePair
@@ -16,9 +17,8 @@ from gomoku_edu.tracing.trace import Trace, check_step, check_trace
 from gomoku_edu.widgets.common.assets import script, styles
 from gomoku_edu.widgets.common.live import View
 from gomoku_edu.widgets.explorer import questions, standalone
-from gomoku_edu.widgets.explorer.data import Json, Side, arrival
-
-PANES = ("tree", "board", "source", "stack", "map", "window")
+from gomoku_edu.widgets.explorer.data import Json, Side
+from gomoku_edu.widgets.explorer.options import checked_panes, checked_predict, step_for
 
 
 def explore(
@@ -35,7 +35,7 @@ def explore(
     at: where to start: a step's number, a Node, or the moves to one, such as "e6 d4".
     large: larger text and pictures, for a projector.
     predict: stop before each outcome and ask for it; or only for "cutoffs", "returns" or, in
-        a Monte Carlo search, "selections".
+        a Monte Carlo search, "selections". Nothing that is shown tells how the search goes on.
     hide: panes to leave out, from "tree", "board", "source", "stack", "map" and "window".
 
     >>> from gomoku_edu import Tree, alphabeta, trace
@@ -55,7 +55,7 @@ def explore(
     check_trace(trace, "explore")
     if at is None:
         at = -1 if trace.error else 0
-    return Explorer([Side(trace)], [_step_for(trace, at)], None, large, predict=predict, hide=hide)
+    return Explorer([Side(trace)], [step_for(trace, at)], None, large, predict=predict, hide=hide)
 
 
 def compare(
@@ -69,7 +69,8 @@ def compare(
 ) -> "Explorer":
     """Two searches of one position in one explorer, opened at the first step where they part.
 
-    names: what to call the two. The other options are `explore`'s.
+    names: what to call the two. The other options are `explore`'s. With `predict`, both
+    open at their start, since where they part is an answer.
 
     >>> from gomoku_edu import Tree, alphabeta, minimax, trace
     >>> tree = Tree([[3, 12, 8], [2, 4, 6], [14, 5, 2]])
@@ -85,6 +86,7 @@ def compare(
     }
     sides = [Side(one, first, other), Side(other, second, one)]
     steps = list(difference.steps) if difference else [one.steps - 1, other.steps - 1]
+    steps = [0, 0] if predict else steps
     return Explorer(sides, steps, comparison, large, predict=predict, hide=hide)
 
 
@@ -112,7 +114,7 @@ class Explorer(View):
         self._answer: questions.Question | None = None  # the one that was just revealed
         headers = [side.header() for side in sides]
         header = {"sides": headers, "comparison": comparison, "large": bool(large)}
-        view = {"predict": _checked_predict(view["predict"]), "hide": _checked_panes(view["hide"])}
+        view = {"predict": checked_predict(view["predict"]), "hide": checked_panes(view["hide"])}
         super().__init__(_header=header, _frame=self._new_frame(), **view)
         self.on_msg(self._receive)
 
@@ -210,7 +212,7 @@ class Explorer(View):
 
     def go_to(self, place: Any) -> None:
         """Go to a step's number (−1 is the last), or to where a node gets its value."""
-        self.step = _step_for(self.trace, place)
+        self.step = step_for(self.trace, place)
 
     def go_into(self, moves: Any) -> None:
         """Go to the first step of a Node, or of the node after a move or some moves."""
@@ -242,7 +244,14 @@ class Explorer(View):
         return found._tree.why_cut(found._index)[0]
 
     def picture(self) -> Picture:
-        """This step as a still picture. In a comparison, it marks how the other search differs."""
+        """This step as a still picture. In a comparison, it marks how the other search differs.
+
+        In predict mode it has the question, and nothing of what is still to come.
+        """
+        if self.predict:
+            asked = None if self._answer else self._question_here()
+            secret = asked.node if asked and asked.kind == "returns" else None
+            return draw_so_far(self.trace, self.step, self.sentence, secret)
         if len(self._sides) == 1:
             return draw_tree(self.trace, step=self.step)
         own, rival = self._sides[self._side], self._sides[1 - self._side]
@@ -264,8 +273,8 @@ class Explorer(View):
     def _check_view(self, proposal: Any) -> Any:
         name, value = proposal["trait"].name, proposal["value"]
         if name == "enlarge":
-            return None if value is None else _checked_panes([value])[0]
-        return _checked_predict(value) if name == "predict" else _checked_panes(value)
+            return None if value is None else checked_panes([value])[0]
+        return checked_predict(value) if name == "predict" else checked_panes(value)
 
     def _start(self) -> Json:
         """How a saved page opens: as this explorer is now."""
@@ -326,8 +335,8 @@ class Explorer(View):
 
     def _still(self) -> str | None:
         try:
-            begun = self.step or len(self._sides) > 1
-            return (self.picture() if begun else draw_tree(self.trace, depth=4)).svg
+            as_it_is = self.step or self.predict or len(self._sides) > 1
+            return (self.picture() if as_it_is else draw_tree(self.trace, depth=4)).svg
         except RuntimeError:  # no Graphviz, which the live widget does not need
             return None
 
@@ -342,28 +351,3 @@ class Explorer(View):
 
     def __repr__(self) -> str:
         return f"<Explorer at step {self.step} of {self._sides[self._side].name}: {self.sentence}>"
-
-
-def _step_for(trace: Trace, place: Any) -> int:
-    if isinstance(place, int):
-        return check_step(trace._tree, place)
-    return arrival(trace._tree, trace.node(place)._index)
-
-
-def _checked_predict(predict: Any) -> Any:
-    if not isinstance(predict, bool) and predict not in questions.KINDS:
-        raise ValueError(
-            'predict must be True, False, "cutoffs", "returns" or "selections", '
-            f"not {predict!r:.60}."
-        )
-    return predict
-
-
-def _checked_panes(names: Any) -> list[str]:
-    if isinstance(names, str):
-        names = names.replace(",", " ").split()
-    listed = list(names) if isinstance(names, Iterable) else [names]
-    for name in listed:
-        if name not in PANES:
-            raise ValueError(f"There is no pane {name!r:.60}. The panes are: {', '.join(PANES)}.")
-    return listed

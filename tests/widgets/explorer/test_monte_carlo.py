@@ -69,8 +69,7 @@ def test_nothing_overlaps(page, tmp_path, name, size):
     page.emulate_media(reduced_motion="reduce")
     for _ in range(4):
         control(view, "over").click()
-        scrolls = name in ("purse", "toss")  # the pane follows a path of eight levels down
-        assert [fault for fault in faults(view) if not (scrolls and "leaves tree" in fault)] == []
+        assert faults(view, large=True) == []
 
 
 def test_labels_stay_text(page, tmp_path):

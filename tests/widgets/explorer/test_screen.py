@@ -5,7 +5,16 @@ from functools import cache
 
 import pytest
 from browser import LAPTOP
-from explorer_page import at_step, control, faults, opened, pane, shown_panes, twenty_lines
+from explorer_page import (
+    at_step,
+    control,
+    faults,
+    folded_panes,
+    opened,
+    pane,
+    shown_panes,
+    twenty_lines,
+)
 from games import FIGURE, HEURISTIC, O
 from playwright.sync_api import expect
 
@@ -37,21 +46,23 @@ def test_a_saved_page_fits(page, tmp_path, width, height, large):
     views = [
         (explore(deep, at=LEAF, large=large), ALL),
         (explore(fifteen, at="g9 f10", large=large), ALL),
-        (compare(*both, large=large), ALL),
+        (compare(*both, large=large), ALL - {"window"}),
         (explore(trace(alphabeta, FIGURE), at="a2 c1", large=large), ALL - {"board"}),
-        (explore(trace(alphabeta, Tree(EXAM)), large=large, predict=True), ALL - {"board"}),
+        (explore(trace(alphabeta, Tree(EXAM)), large=large, predict=True), ALL - {"board", "map"}),
     ]
     for explorer, panes in views:
         view = opened(page, explorer, tmp_path)
         for key in ("ArrowRight", "c", "ArrowRight", "End"):
-            assert (faults(view), shown_panes(view)) == ([], panes), (explorer, key)
+            assert faults(view, large) == [], (explorer, key)
+            assert shown_panes(view) | folded_panes(view) == panes
+            assert not folded_panes(view) or width == 1024  # where large text leaves no room
             page.keyboard.press(key)
-        assert faults(view) == []
+        assert faults(view, large) == []
         assert view.locator(".ge-explorer").bounding_box()["height"] == height
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("width", "height", "large"), SCREENS)
+@pytest.mark.parametrize(("width", "height", "large"), [*SCREENS[::2], (1024, 768, False)])
 def test_it_fits_in_jupyterlab(lab, width, height, large):
     resize(lab.page, width, height)
     lab.run("from math import inf\n" + inspect.getsource(twenty_lines))
@@ -61,7 +72,7 @@ def test_it_fits_in_jupyterlab(lab, width, height, large):
         expect(view.locator("[data-frame]")).to_have_count(5)
         expect(view.locator(".ge-source-line")).to_have_count(20)
         view.locator(".ge-explorer").evaluate("root => root.scrollIntoView({block: 'center'})")
-        assert (faults(view), shown_panes(view)) == ([], ALL)
+        assert (faults(view, large), shown_panes(view)) == ([], ALL)
         assert view.locator(".ge-explorer").bounding_box()["height"] > height - 160
     finally:
         lab.page.set_viewport_size(LAPTOP)

@@ -3,14 +3,16 @@
 
 /**
  * @typedef {{least: number, wanted: number, greed?: number}} Length `greed`: how much more would help
- * @typedef {{width: Length, height: (width: number) => Length, weight: number, shape?: number, vital?: boolean}} Need `shape`: a picture's width over its height
+ * @typedef {{width: Length, height: (width: number) => Length, weight: number, shape?: number, vital?: boolean, optional?: boolean, squeezed?: Need}} Need
+ *   `shape`: a picture's width over its height. A `vital` pane is shown even if the first must make do with its `squeezed` need,
+ *   and an `optional` one only when it is asked for.
  * @typedef {{left: number, top: number, width: number, height: number}} Place
  * @typedef {string | {across: boolean, parts: Plan[], share?: number}} Plan
  */
 
 const GUTTER_BETWEEN = 5;
+const MISSING = 400; // less than the least costs far more than any comfort
 const BLANK = 0.35; // the cost of a pane that is twice as tall as it can fill
-const FIRST_TO_GO = ["map", "window", "stack", "source", "board"];
 
 const beside = (...parts) => ({ across: true, parts });
 const above = (...parts) => ({ across: false, parts });
@@ -27,30 +29,56 @@ const PLANS = [
   above(beside("tree", above("board", "window")), above(beside("source", "stack"), "map")),
   above(above("tree", beside("board", GAUGES)), beside("source", "stack")),
   above(above("tree", beside("board", "stack")), above("source", GAUGES)),
+  beside(above("tree", beside("board", above("stack", GAUGES))), "source"),
+  beside(above("tree", beside("board", "stack")), above("source", GAUGES)),
+  above(beside("tree", above("board", GAUGES)), beside("source", "stack")),
+  beside(above("tree", STRIP), above("board", CODE)),
+  beside(above("tree", beside("board", "stack")), above("source", STRIP)),
 ];
 // For a Monte Carlo search, which has no stack, and a table in place of the window
 const SAMPLING_PLANS = [
   above("tree", beside(beside("board", "window"), above("source", "map"))),
   beside(above("tree", beside("source", "map")), above("board", "window")),
   above(beside("tree", "board"), beside("window", above("source", "map"))),
+  beside(above("tree", beside("board", above("window", "map"))), "source"),
+  above(beside("tree", "board"), above(beside("window", "map"), "source")),
 ];
 
 /**
- * A place for each pane. On a screen that is much too small, the lesser panes get none.
+ * A place for each pane that can be shown whole. The others are left out, the last first.
  * @param {Record<string, Need>} needs @param {number} width @param {number} height
- * @param {Set<string>} kept the panes that the user asked for @returns {Record<string, Place>}
+ * @param {string[]} kept the panes that the user asked for, the latest first @returns {Record<string, Place>}
  */
 export function arrange(needs, width, height, kept) {
   const room = { left: 0, top: 0, width, height };
-  const plans = (needs.window?.vital && !needs.stack ? SAMPLING_PLANS : PLANS).map((plan) => only(plan, needs)).filter(Boolean);
-  const [best = {}] = plans.map((plan) => settle(plan, room, needs)).sort((a, b) => cost(a, needs) - cost(b, needs));
-  const spares = FIRST_TO_GO.filter((name) => name in needs && !kept.has(name));
-  const spare = spares.find((name) => !needs[name].vital) ?? spares[0];
-  const cramped = Object.entries(best).some(([name, { width, height }]) =>
-    width < 0.8 * needs[name].width.least || height < 0.8 * needs[name].height(width).least);
-  if (!cramped || !spare || Object.keys(needs).length === 1) return best;
-  const { [spare]: _, ...rest } = needs;
-  return arrange(rest, width, height, kept);
+  const [first, ...others] = Object.keys(needs);
+  if (!first) return {};
+  const asked = kept.filter((name) => others.includes(name));
+  const waiting = [...new Set([...asked, ...others.filter((name) => !needs[name].optional)])];
+  let [chosen, places] = [{ [first]: needs[first] }, { [first]: room }];
+  for (const name of waiting) {
+    const insists = name === waiting[0] && (asked.length > 0 || needs[name].vital);
+    let more = { ...chosen, [name]: needs[name] };
+    let tried = bestPlaces(more, room);
+    if (insists && !fits(tried, more)) tried = bestPlaces((more = { ...more, [first]: needs[first].squeezed ?? needs[first] }), room, first);
+    if (fits(tried, more) || name === asked[0]) [chosen, places] = [more, tried];
+  }
+  return places;
+}
+
+/** @param {Record<string, Place>} places @param {Record<string, Need>} needs */
+const fits = (places, needs) => Object.entries(places).every(([name, { width, height }]) =>
+  width >= needs[name].width.least - 1 && height >= needs[name].height(width).least - 1);
+
+/** @param {Record<string, Need>} needs @param {Place} room @param {string} [firm] the pane that keeps its least, if one cannot */
+function bestPlaces(needs, room, firm) {
+  const weighed = firm ? { ...needs, [firm]: { ...needs[firm], firmness: 30 } } : needs;
+  const plans = (needs.window?.vital && !needs.stack ? SAMPLING_PLANS : PLANS).map((plan) => only(plan, needs));
+  const different = [...new Set(plans.map((plan) => JSON.stringify(plan)))];
+  // Walls can get stuck, so each plan starts twice: from halves, and from shares by need.
+  const starts = different.flatMap((plan) => [JSON.parse(plan), shared(JSON.parse(plan), needs)]);
+  const settled = starts.map((plan) => settle(plan, room, weighed));
+  return settled.sort((a, b) => fits(b, needs) - fits(a, needs) || cost(a, weighed) - cost(b, weighed))[0];
 }
 
 /** A copy of the plan, without the panes that are not shown. @param {Plan} plan @param {object} needs */
@@ -60,13 +88,32 @@ function only(plan, needs) {
   return parts.length < 2 ? parts[0] : { ...plan, parts, share: 0.5 };
 }
 
+/** About the least width and height of a plan. @param {Plan} plan @param {Record<string, Need>} needs @returns {number[]} */
+function leastSize(plan, needs) {
+  if (typeof plan === "string") {
+    const { width, height } = needs[plan];
+    return [width.least, height(1.3 * width.least).least];
+  }
+  const [[w1, h1], [w2, h2]] = plan.parts.map((part) => leastSize(part, needs));
+  return plan.across ? [w1 + w2, Math.max(h1, h2)] : [Math.max(w1, w2), h1 + h2];
+}
+
+/** @param {Plan} plan @param {Record<string, Need>} needs */
+function shared(plan, needs) {
+  for (const wall of walls(plan)) {
+    const [first, second] = wall.parts.map((part) => leastSize(part, needs)[wall.across ? 0 : 1]);
+    wall.share = first / (first + second);
+  }
+  return plan;
+}
+
 /** @param {Plan} plan @returns {any[]} */
 const walls = (plan) => (typeof plan === "string" ? [] : [plan, ...plan.parts.flatMap(walls)]);
 
 /** Move each wall for as long as that helps, in ever smaller steps. @param {Plan} plan @param {Place} room @param {any} needs */
 function settle(plan, room, needs) {
   let lowest = cost(divide(plan, room), needs);
-  for (const step of [0.16, 0.08, 0.08, 0.04, 0.04, 0.02, 0.02, 0.01, 0.005]) {
+  for (const step of [0.16, 0.08, 0.08, 0.04, 0.04, 0.02, 0.02, 0.01, 0.005, 0.002, 0.002]) {
     for (const wall of walls(plan)) {
       for (const move of [step, -step]) {
         while (wall.share + move > 0.05 && wall.share + move < 0.95) {
@@ -103,14 +150,17 @@ function cost(places, needs) {
     // A picture cannot use one direction without the other.
     const [across, down] = need.shape ? [Math.min(width, height * need.shape * 1.3), Math.min(height, (width / need.shape) * 1.3)] : [width, height];
     sum += lack(across, need.width, need.weight) + lack(down, tall, need.weight);
+    sum += MISSING * (need.firmness ?? 1) * (missing(width, need.width) + missing(height, tall));
     sum += BLANK * Math.max(0, height / tall.wanted - (tall.greed ? 1.8 : 1.3));
   }
   return sum;
 }
 
-/** Less than the least costs far more than any comfort. @param {number} size @param {Length} length @param {number} weight */
-function lack(size, { least, wanted, greed = 0.02 }, weight) {
+/** @param {number} size @param {Length} length */
+const missing = (size, { least }) => Math.max(0, least / Math.max(size, 1) - 1);
+
+/** @param {number} size @param {Length} length @param {number} weight */
+function lack(size, { wanted, greed = 0.02 }, weight) {
   const ratio = wanted / Math.max(size, 1);
-  const missing = Math.max(0, least / Math.max(size, 1) - 1);
-  return weight * (ratio > 1 ? ratio ** 2 - 1 : greed * (ratio - 1)) + 400 * missing;
+  return weight * (ratio > 1 ? ratio ** 2 - 1 : greed * (ratio - 1));
 }

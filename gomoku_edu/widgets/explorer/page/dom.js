@@ -1,6 +1,9 @@
 // Small helpers for making elements. Strings among the children become text, never markup.
 
-export const SMALLEST_TEXT = 11.5; // pixels
+export const [SMALLEST_TEXT, SMALLEST_PROJECTED] = [11.5, 16]; // pixels
+
+/** The size that no text in this part of the explorer goes below. screen.js sets it. @param {Element} element */
+export const smallestText = (element) => parseFloat(getComputedStyle(element).getPropertyValue("--ge-smallest")) || SMALLEST_TEXT;
 
 /** @param {Element} element @param {Record<string, any>} attributes @param {any[]} children */
 function fill(element, attributes, children) {
@@ -49,9 +52,10 @@ export function textWidth(text, size) {
 /** Make a pane's text smaller until all of it shows. False means that even the smallest does not.
  * @param {HTMLElement} pane @param {number} size */
 export function shrinkToFit(pane, size) {
-  for (; ; size = Math.max(SMALLEST_TEXT, size * 0.96)) {
+  const smallest = smallestText(pane);
+  for (size = Math.max(smallest, size || 0); ; size = Math.max(smallest, size * 0.96)) {
     pane.style.fontSize = `${size}px`;
     const fits = pane.scrollHeight <= pane.clientHeight && pane.scrollWidth <= pane.clientWidth;
-    if (fits || !(size > SMALLEST_TEXT)) return fits;
+    if (fits || size === smallest) return fits;
   }
 }

@@ -1,7 +1,8 @@
 // The explorer's page: its controls, and its conversation with Python.
 // Python says what each step means; this side only chooses what is in view, and draws it.
 
-import { clamp, commas, counted, html } from "./dom.js";
+import { showControls, showSpeed, showTitle } from "./controls.js";
+import { clamp } from "./dom.js";
 import { SearchMap } from "./map.js";
 import { questionAt, showBoard, showSource, showStack, showWords } from "./panes.js";
 import { Screen } from "./screen.js";
@@ -9,12 +10,6 @@ import { SHELL, listenToKeys } from "./shell.js";
 import { TreePane } from "./tree_pane.js";
 import { showUcb } from "./ucb.js";
 import { showWindow } from "./window.js";
-
-// What two controls say and do in a depth-first search, and in a Monte Carlo one
-const STRIDES = {
-  over: [["Over ↓", "Step over a call (↓)"], ["Phase ↓", "Take the next phase (↓)"]],
-  out: [["Out ↑", "Step out of this call (↑)"], ["Iteration ↑", "Go to the end of an iteration (↑)"]],
-};
 
 class ExplorerPage {
   /** @param {any} model @param {HTMLElement} el */
@@ -29,12 +24,13 @@ class ExplorerPage {
     this.families = this.header.sides.map(() => new Map());
     this.summaries = this.header.sides.map(({ root }) => new Map([[0, root]]));
     this.asked = new Set();
+    this.furthest = this.header.sides.map(() => 0); // the last step that the room has seen
     this.tree = new TreePane(this);
     this.map = new SearchMap(this.pane("map"), this.header.sides, (side, place, level) => this.send({ side, place, level }));
     this.screen = new Screen(this, () => this.showAll(true));
     this.listen();
-    this.showTitle();
-    this.showSpeed();
+    showTitle(this);
+    showSpeed(this);
     this.showFrame();
     this.screen.fit();
   }
@@ -54,8 +50,8 @@ class ExplorerPage {
     model.on("change:_frame", () => this.showFrame());
     model.on("change:_folds", () => this.tree.show());
     model.on("change:playing", () => this.keepPlaying());
-    model.on("change:speed", () => this.showSpeed());
-    model.on("change:predict", () => this.showAll());
+    model.on("change:speed", () => showSpeed(this));
+    model.on("change:predict", () => this.changePredict());
     for (const name of ["hide", "enlarge", "height"]) model.on(`change:${name}`, () => this.screen.fit(true));
     model.on("msg:custom", (message) => this.receive(message));
     root.addEventListener("click", ({ target }) => {
@@ -71,6 +67,10 @@ class ExplorerPage {
     this.pane("speed").addEventListener("change", ({ target }) => this.set({ speed: Number(target.value) }));
   }
 
+  get predicting() {
+    return !!this.model.get("predict");
+  }
+
   /** The question that waits for its answer, if one does. */
   get question() {
     return this.frame.answer ? undefined : questionAt(this.frame, this.model.get("predict"));
@@ -78,12 +78,12 @@ class ExplorerPage {
 
   /** @param {string} [name] a control, which Python answers, or an action of the page */
   run(name) {
-    const { model, frame, header } = this;
+    const { frame, header } = this;
     const actions = {
       play: () => this.togglePlay(),
       start: () => this.go(0),
       end: () => this.go(this.side.steps - 1),
-      difference: () => header.comparison?.steps && this.go(header.comparison.steps[frame.side]),
+      difference: () => !this.predicting && header.comparison?.steps && this.go(header.comparison.steps[frame.side]),
       switch: () => this.go(null, (frame.side + 1) % header.sides.length),
       predict: () => this.togglePredict(),
       full: () => this.screen.toggleFull(),
@@ -97,8 +97,8 @@ class ExplorerPage {
     if (name in actions) return void actions[name]();
     if (!name) return;
     this.set({ playing: false });
-    // Those two would jump straight to an outcome.
-    this.take(model.get("predict") && ["cutoff", "best"].includes(name) ? "question" : name);
+    // Those would jump straight to an outcome.
+    this.take(this.predicting && ["cutoff", "best", "finding"].includes(name) ? "question" : name);
   }
 
   /** @param {string} control */
@@ -152,6 +152,13 @@ class ExplorerPage {
     const predict = this.model.get("predict");
     this.set({ predict: predict ? false : this.lastPredict || true });
     this.lastPredict = predict;
+  }
+
+  changePredict() {
+    this.furthest.fill(0)[this.frame.side] = this.frame.step;
+    showTitle(this);
+    showControls(this);
+    this.screen.fit(true);
   }
 
   /** The next step is asked for only once the last has come, so a slow kernel is never flooded. */
@@ -214,11 +221,13 @@ class ExplorerPage {
     this.side = this.header.sides[frame.side];
     this.remember(frame.side, frame.nodes);
     this.tree.forget();
+    this.furthest[frame.side] = Math.max(this.furthest[frame.side], frame.step);
     this.root.dataset.step = frame.step;
     if (this.wanted === frame.step) this.wanted = undefined;
     if (this.wanted !== undefined) this.go(this.wanted);
     this.showMessage(this.side.message, this.side.failed);
     this.showAll(false, (frame.returning || frame.gains) && before && before.step < frame.step);
+    if (before && before.side !== frame.side) this.screen.fit(true); // the other search may need other panes
     this.keepPlaying();
   }
 
@@ -240,9 +249,10 @@ class ExplorerPage {
     const { frame, side, question } = this;
     const { places, unit } = this.screen;
     const calls = this.calls();
-    this.showControls();
+    showControls(this);
     showWords(this, question);
     if (resized && places.map) this.map.draw(unit);
+    else if (resized) this.pane("map").replaceChildren();
     const textSize = unit * (this.screen.enlarged ? 1.8 : 1.05);
     if (resized) this.pane("stack").style.fontSize = `${textSize}px`;
     if (places.source) showSource(this.pane("source"), frame, side, textSize, resized);
@@ -251,7 +261,7 @@ class ExplorerPage {
     const here = calls.at(-1);
     if (places.board) showBoard(this.pane("board"), here.family, here.summary, frame, side, unit);
     if (places.stack) showStack(this.pane("stack"), calls, frame);
-    if (places.map) this.map.mark(frame, calls.map((call) => call.summary), !!this.model.get("predict"));
+    if (places.map) this.map.mark(frame, calls.map((call) => call.summary));
     if (!places.window) return;
     if (side.samples) return showUcb(this.pane("window"), unit, (question ?? frame).table, !!question, !!frame.gains);
     const about = question ?? frame.answer;
@@ -260,58 +270,8 @@ class ExplorerPage {
     const where = name ? `at ${name}` : move ? `after ${move}` : "at the root";
     const inPlay = calls.flatMap(({ window }) => window ?? []).map(([, number]) => number);
     const value = question ? undefined : call === here ? frame.value : frame.answer.value;
-    showWindow(this.pane("window"), unit, { ...call, value, where }, side.scale ?? (side.negamax ? [] : inPlay));
-  }
-
-  showTitle() {
-    const { sides, comparison } = this.header;
-    const titles = sides.map(({ name, nodes, noun }, n) => {
-      const size = html("span", { class: "ge-size" }, ` · ${counted(nodes, noun)}`);
-      if (!comparison) return html("b", { title: name }, name, size);
-      return html("button", { "data-side": n, title: `${name} (S)`, click: () => this.go(null, n) }, `#${n + 1}: ${name}`, size);
-    });
-    this.pane("title").append(...titles);
-    if (!comparison) return;
-    const only = sides.map(({ nodes }, n) => `only #${n + 1}: ${commas(nodes - comparison.shared)}`);
-    const counts = html("span", { class: "ge-size" }, [`both visited: ${commas(comparison.shared)}`, ...only].join(" · "));
-    this.pane("comparison").append(html("span", {}, comparison.text), counts);
-    this.pane("comparison").hidden = false;
-    this.button("difference").hidden = !comparison.steps;
-  }
-
-  showControls() {
-    const { frame, side, root } = this;
-    const predicting = !!this.model.get("predict");
-    if (this.wanted === undefined) Object.assign(this.pane("timeline"), { max: side.steps - 1, value: frame.step });
-    const last = commas(side.steps - 1);
-    this.pane("count").textContent = side.samples ? frame.phase : `step ${commas(frame.step)} of ${last}`;
-    this.pane("count").style.minWidth = `${side.samples ? 8 : 2 * last.length + 7}ch`;
-    this.pane("iteration").hidden = !side.samples?.starts.length;
-    if (side.samples) Object.assign(this.pane("iteration").lastChild, { max: side.samples.starts.length, value: frame.iteration });
-    for (const [control, ways] of Object.entries(STRIDES)) {
-      const [textContent, title] = ways[side.samples ? 1 : 0];
-      Object.assign(this.button(control), { textContent, title });
-    }
-    // Not `disabled`, which would drop the keyboard's focus at the end of the search.
-    for (const button of root.querySelectorAll("[data-control]")) {
-      const { control } = button.dataset;
-      button.setAttribute("aria-disabled", !((control === "question" ? "into" : control) in frame.jumps));
-    }
-    this.button("cutoff").hidden = predicting || ((side.neutral || !!side.samples) && !side.map.cutoffs);
-    this.button("best").hidden = predicting || side.neutral || !!side.samples;
-    Object.assign(this.pane("verdict"), { hidden: !side.noFindings, title: side.noFindings });
-    this.button("question").hidden = !predicting;
-    this.button("predict").setAttribute("aria-pressed", predicting);
-    Object.assign(this.button("finding"), { hidden: !side.findings, textContent: `! ${counted(side.findings, "finding")}` });
-    for (const tab of root.querySelectorAll("[data-side]")) tab.setAttribute("aria-pressed", Number(tab.dataset.side) === frame.side);
-    root.classList.toggle("ge-predicting", predicting);
-    root.classList.toggle("ge-starting", frame.step === 0 && !side.given && !this.header.comparison && side.nodes > 1);
-  }
-
-  showSpeed() {
-    const speed = this.model.get("speed");
-    const speeds = [...new Set([0.5, 1, 2, 5, 15, speed])].sort((a, b) => a - b);
-    this.pane("speed").replaceChildren(...speeds.map((n) => new Option(`${n}/s`, n, false, n === speed)));
+    const scale = (!this.predicting && side.scale) || (side.negamax ? [] : inPlay);
+    showWindow(this.pane("window"), unit, { ...call, value, where }, scale);
   }
 
   /** @param {boolean} open */

@@ -24,11 +24,14 @@ import { clamp, textWidth } from "./dom.js";
  * @property {"here" | "below"} [finding]
  * @property {boolean} [listed]
  * @property {Summary[]} [branches] what a hand-made Tree has under a move that was not visited
+ * @property {Summary} [ahead] a hand-made Tree's node, as it looks before it is visited
+ * @property {string} [widest] the longest number that it holds on the way to its value, or in a hand-made Tree could hold
  * @property {boolean} [alone] the rival search did not visit it
  * @property {{label: string, step: number}} [rival]
  *
  * @typedef {object} Family One node's own record.
  * @property {Summary[]} children
+ * @property {Summary[]} [spacing] what a row leaves room for, if not just its children
  * @property {number | null} listedAt
  * @property {{step: number, child: number, label: string}[]} bests
  * @property {{count: number, why: string}} [ignored]
@@ -49,6 +52,7 @@ import { clamp, textWidth } from "./dom.js";
  * @typedef {object} View
  * @property {any} frame the current step
  * @property {any} side the header of the current trace
+ * @property {Summary} root
  * @property {boolean} whole
  * @property {boolean} roomy a whole tree, with room beside each node for α and β
  * @property {(id: number) => Family | undefined} family
@@ -61,11 +65,10 @@ import { clamp, textWidth } from "./dom.js";
 export const SHAPE = { width: 34, height: 29 }; // drawing/shapes.py's proportions
 export const VALUE_X = 14; // a value starts here, tucked in beside the point of its triangle
 export const GUTTER = 68; // the room on the left for the names of the levels
-export const SMALLEST_SCALE = 0.88; // which keeps all text above 11 px
 export const CARD = 42; // the height of a call and its result
 export const TALLY = 34; // and of wins and visits, with whose they are
 export const [TEXT, RESULT_TEXT, VALUE_TEXT] = [13, 14, 15];
-const [GAP, IGNORED, WINDOW] = [5, 68, 50];
+const [GAP, IGNORED] = [5, 68];
 
 /** @param {boolean} comparing @param {Summary} root */
 export const leastRow = (comparing, root) => (comparing ? 80 : 66) + (root.counts ? 10 : 0);
@@ -104,16 +107,17 @@ function reach(view, summary) {
   const around = Math.max(textWidth(edgeText(summary), TEXT), textWidth(rivalNote(summary, 0), TEXT) + 2) / 2;
   const bare = summary.id === null && !view.whole;
   const half = Math.max(around, (isBoxed(summary) || bare ? boxWidth(summary) : SHAPE.width) / 2);
-  const window = view.roomy && view.side.windowed && !summary.leaf ? WINDOW : 0;
+  const window = view.roomy && view.side.windowed && !summary.leaf ? textWidth(`α ${view.side.widestBound}`, TEXT) + 15 : 0;
   const left = Math.max(half, nameReach(summary) + window);
   if (isBoxed(summary) || bare) return { left, right: half };
-  const value = textWidth(summary.counts ? `X ${summary.counts.longest}` : `≥ ${(summary.label ?? "").replace(/^[≤≥] /, "")}`, VALUE_TEXT);
+  const numbers = [summary.label, (summary.ahead ?? summary).widest].map((text = "") => `≥ ${text.replace(/^[≤≥] /, "")}`);
+  const value = Math.max(...(summary.counts ? [`X ${summary.counts.longest}`] : numbers).map((text) => textWidth(text, VALUE_TEXT)));
   return { left, right: Math.max(half, VALUE_X + (summary.role === "chance" ? 5 : 0) + value) };
 }
 
 /** Every box in view, parents first. @param {View} view @returns {Box[]} */
 export function layOut(view) {
-  const root = nodeBox(view, view.side.root, null, reach(view, view.side.root));
+  const root = nodeBox(view, view.root, null, reach(view, view.root));
   const levels = [[root]];
   for (let row; (row = levels.at(-1).flatMap((box) => box.children)).length; ) levels.push(row);
   if (view.whole) placeWhole(root, levels.flat(), view.room);
@@ -151,11 +155,11 @@ const pagerWidth = (children) => Math.max(40, textWidth(`+${children.length} ›
 
 /** @param {View} view @param {Box} box @returns {Box[]} */
 function childBoxes(view, box) {
-  const { children, ignored } = box.family;
-  const sizes = children.map((child) => reach(view, child));
+  const { children, ignored, spacing = children } = box.family;
   const stub = ignored ? [newBox("ignored", box, centred(IGNORED))] : [];
-  if (view.whole) return [...children.map((child, n) => nodeBox(view, child, box, sizes[n])), ...stub];
+  if (view.whole) return [...children.map((child) => nodeBox(view, child, box, reach(view, child))), ...stub];
   // Even spacing, which also gives away nothing about the moves to come.
+  const sizes = spacing.map((child) => reach(view, child));
   const most = (side) => sizes.reduce((widest, size) => Math.max(widest, size[side]), 0);
   const size = { left: most("left"), right: most("right") };
   const [each, room] = [size.left + size.right + GAP, view.room - stub.length * (IGNORED + GAP)];

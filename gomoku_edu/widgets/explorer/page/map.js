@@ -1,7 +1,7 @@
 // The map pane: the whole search as an icicle, in which a move is as wide as the nodes below it.
 // drawing/search_map.py draws the same blocks as a still picture.
 
-import { SMALLEST_TEXT, clamp, classes, counted, svg, svgButton, textWidth } from "./dom.js";
+import { clamp, classes, counted, smallestText, svg, svgButton, textWidth } from "./dom.js";
 import { colourOf } from "./tree.js";
 
 const EDGE = 6;
@@ -16,7 +16,7 @@ export class SearchMap {
   draw(unit) {
     const { pane, sides } = this;
     this.height = (pane.clientHeight - 4) / sides.length;
-    this.text = clamp(Math.min(unit * 0.9, this.height / 4.6), SMALLEST_TEXT, 40);
+    this.text = clamp(Math.min(unit * 0.9, this.height / 4.6), smallestText(pane), 40);
     this.width = pane.clientWidth - 2 * EDGE;
     this.perNode = this.width / Math.max(...sides.map((side) => side.nodes));
     const strips = sides.map((side, n) => svg("g", { transform: `translate(${EDGE} ${2 + n * this.height})`, "data-map": n }, this.strip(side, n)));
@@ -81,7 +81,7 @@ export class SearchMap {
     const key = { class: "ge-map-cut", x: room + this.text * 0.9, y: this.text * 0.55, width: this.text, height: 3 };
     return [
       svg("text", { class: "ge-map-name", y: this.text }, text),
-      cuts && svg("g", { class: "ge-map-key" }, svg("rect", key), svg("text", { class: "faint", x: this.width, y: this.text, "text-anchor": "end" }, cuts)),
+      cuts && svg("g", {}, svg("rect", key), svg("text", { class: "faint", x: this.width, y: this.text, "text-anchor": "end" }, cuts)),
     ];
   }
 
@@ -112,23 +112,20 @@ export class SearchMap {
     ];
   }
 
-  /** Mark the current step, and veil what is yet to come. @param {any} frame @param {any[]} path @param {boolean} predicting */
-  mark(frame, path, predicting) {
-    this.pane.classList.toggle("predicting", predicting);
+  /** Mark the current step, and veil what is yet to come. @param {any} frame @param {any[]} path */
+  mark(frame, path) {
     this.pane.querySelectorAll(".ge-map-now").forEach((layer, n) => {
       const side = this.sides[n];
       const [top, bottom] = this.extent(side);
       const veil = (x) => svg("rect", { class: "ge-map-veil", x, y: top, width: Math.max(0, side.nodes * this.perNode - x), height: bottom - top });
-      if (n !== frame.side) return layer.replaceChildren(...(predicting ? [veil(0)] : []));
+      if (n !== frame.side) return layer.replaceChildren();
       const reached = Math.max(0, frame.reached - path.length / 2 + (frame.returning ? 0.5 : 0));
       const x = reached * this.perNode;
       const inOrder = frame.reached !== null; // else no one line parts what is done from what is to come
-      const outlines = path.slice(1, side.map.levels + 1).map(({ id, place = id, below }, above) => {
-        const end = predicting && inOrder ? reached + (above + 1) / 2 : place + below + 1;
-        return svg("rect", { class: "ge-map-path", ...this.area(side, above + 1, place, end) });
-      });
+      const outlines = path.slice(1, side.map.levels + 1).map(({ id, place = id, below }, above) =>
+        svg("rect", { class: "ge-map-path", ...this.area(side, above + 1, place, place + below + 1) }));
       const line = svg("path", { class: "ge-map-mark", d: `M${x} ${top - 2}V${bottom + 1}` });
-      layer.replaceChildren(...(inOrder ? [veil(x), ...outlines, line] : predicting ? [veil(0)] : outlines));
+      layer.replaceChildren(...(inOrder ? [veil(x), ...outlines, line] : outlines));
     });
   }
 }

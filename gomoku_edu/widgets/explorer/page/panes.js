@@ -1,6 +1,6 @@
 // The plainer panes: the board, the call stack, the source and the sentence.
 
-import { SMALLEST_TEXT, clamp, classes, html, shrinkToFit, svg } from "./dom.js";
+import { clamp, classes, html, shrinkToFit, smallestText, svg } from "./dom.js";
 import { colourOf } from "./tree.js";
 
 const SYMBOLS = { max: "▲ MAX", min: "▼ MIN", chance: "● CHANCE" };
@@ -21,7 +21,8 @@ export function showBoard(pane, family, summary, frame, side, unit) {
   const gone = cut?.step <= frame.step;
   const left = waiting.length && `${gone ? "○" : "●"} ${waiting.length} ${gone ? side.skipped : "still to try"}`;
   const captions = estimated ? estimate.captions : [left, caption].filter(Boolean);
-  const size = clamp(pane.clientWidth / 22, SMALLEST_TEXT, unit * 0.9);
+  const smallest = smallestText(pane);
+  const size = clamp(pane.clientWidth / 22, smallest, unit * 0.9);
   pane.style.fontSize = `${size}px`;
   const { rows, cols, captions: lines = 0 } = side.board ?? {};
   pane.classList.toggle("wide", lines > 0 && pane.clientWidth - (pane.clientHeight * cols) / rows > 4.5 * size);
@@ -36,7 +37,7 @@ export function showBoard(pane, family, summary, frame, side, unit) {
   const { width, height } = drawing.viewBox.baseVal;
   const scale = Math.min(drawing.clientWidth / width, drawing.clientHeight / height);
   for (const label of drawing.querySelectorAll("text")) {
-    if (label.getAttribute("font-size") * scale < 11) label.setAttribute("font-size", 11 / scale);
+    if (label.getAttribute("font-size") * scale < smallest) label.setAttribute("font-size", smallest / scale);
   }
 }
 
@@ -82,9 +83,9 @@ export function showSource(pane, frame, side, size, resized) {
     pane.style.setProperty("--digits", `${String(source?.first_line + lines.length).length}ch`);
     pane.replaceChildren(...(lines.length ? lines : [html("div", { class: "ge-size" }, "The code is not shown.")]));
     const longest = Math.max(...(source?.lines ?? []).map((text) => text.length + 6));
-    size = clamp(pane.clientWidth / (longest * 0.61), Math.max(size * 0.8, SMALLEST_TEXT), size); // rather smaller than wrapped
+    size = clamp(pane.clientWidth / (longest * 0.61), size * 0.8, size); // rather smaller than wrapped
     // A function too long to show whole has to scroll anyway, so it may as well be readable.
-    if (!shrinkToFit(pane, size)) pane.style.fontSize = `${clamp(pane.clientHeight / 27, SMALLEST_TEXT, size)}px`;
+    if (!shrinkToFit(pane, size)) pane.style.fontSize = `${clamp(pane.clientHeight / 27, smallestText(pane), size)}px`;
   }
   const flawed = frame.findings.map((finding) => finding.line);
   for (const line of pane.children) {

@@ -17,7 +17,7 @@ export const SHELL = `
 <div class="ge ge-explorer mathjax_ignore" tabindex="0" role="group" aria-label="Explorer">
   <div class="ge-bar">
     <span data-pane="title"></span>
-    <button data-action="difference" title="Go to where the two part (D)" hidden>First difference</button>
+    <span data-pane="folded" role="group" aria-label="Panes that have no room" hidden></span>
     <button data-control="finding" title="Go to the next step that breaks a rule of minimax (M)" hidden></button>
     <span class="ge-size" data-pane="verdict" hidden>No broken rule found</span>
     <span class="ge-views">
@@ -37,9 +37,12 @@ export const SHELL = `
     <button data-control="question" title="Next question (N)" hidden>Next question</button>
     <button data-action="play" title="Play or pause (Space)">Play</button>
     <select data-pane="speed" aria-label="Speed"></select>
+    <button data-action="difference" title="Go to where the two part (D)" hidden>First difference</button>
     <label data-pane="iteration" hidden>Iteration <input type="number" min="1" title="Type a number to go there"></label>
-    <input data-pane="timeline" type="range" min="0" aria-label="Timeline" title="Timeline (Home, End)">
-    <span data-pane="count"></span>
+    <span class="ge-timeline">
+      <input data-pane="timeline" type="range" min="0" aria-label="Timeline" title="Timeline (Home, End)">
+      <span data-pane="count"></span>
+    </span>
   </div>
   <div data-pane="comparison" hidden></div>
   <div data-pane="message" role="alert" hidden></div>

@@ -2,12 +2,14 @@
 
 import { clamp, classes, commas, svg, svgButton, textWidth } from "./dom.js";
 import { CARD, GUTTER, SHAPE, TALLY, TEXT, VALUE_TEXT, VALUE_X, boxWidth, edgeText, hasNameInside, isBoxed, leastRow, nameReach, rivalNote, treeHeight } from "./layout.js";
+import { CHIP, TRAIL, drawTrail, lineage, placeTrail } from "./trail.js";
 
 /** @typedef {import("./layout.js").Box} Box */
 
 const EDGES = ["cut", "waiting", "plain", "best", "running"];
 const HALF = SHAPE.height / 2;
 const ABOVE = HALF + 19; // an edge ends here, above the name of its move
+const NOTE = 15; // the height of a comparison's note, under a node
 
 /** How far a node reaches above and below its middle. @param {any} summary */
 const half = (summary) => (summary?.call ? CARD / 2 : summary?.counts && isBoxed(summary) ? TALLY / 2 : HALF);
@@ -36,13 +38,22 @@ export class TreeDrawing {
     const shared = (height - treeHeight(0, comparing, side.root)) / Math.max(side.levels, 1);
     this.rowHeight = clamp(shared, leastRow(comparing, side.root), view.whole ? 118 : 96);
     this.top = (side.root.call ? 31 : 24) + Math.max(0, ((shared - this.rowHeight) * side.levels) / 2);
-    // A comparison shows both outcomes from the start, unless the room is to guess them.
-    this.foresees = comparing && !view.predicting;
+    this.foresees = comparing; // a comparison shows both outcomes from the start
+    this.skipped = 0; // the levels that a trail stands for
+  }
+
+  /** Make way for a trail, and draw it. @param {Box[]} trail */
+  trail(trail) {
+    this.skipped = trail.length;
+    const top = this.top + half(this.view.root) + (rivalNote(this.view.root, 0) ? NOTE : 0);
+    return drawTrail(placeTrail(trail, this.view.room), top, this.y({ level: 1 }), colourOf, this.act.go);
   }
 
   /** @param {{level: number}} box */
-  y(box) {
-    return this.top + box.level * this.rowHeight;
+  y({ level }) {
+    const { top, rowHeight, skipped } = this;
+    if (!level || !skipped) return top + level * rowHeight;
+    return level > skipped ? top + TRAIL + (level - skipped) * rowHeight : top + TRAIL + rowHeight - 55;
   }
 
   /** A box appears when its move is listed, or when it is entered. @param {Box} box */
@@ -98,8 +109,8 @@ export class TreeDrawing {
   /** A fan of many straight edges would be a blur, so wide rows hang from a bar. @param {Box} box @param {string} kind */
   edge(box, kind) {
     const { parent } = box;
-    const noted = rivalNote(parent.summary, 0) ? 15 : 0;
-    const [x1, y1, x2] = [parent.x, this.y(parent) + half(parent.summary) + noted, box.x];
+    const foot = parent.level && parent.level <= this.skipped ? CHIP / 2 : half(parent.summary) + (rivalNote(parent.summary, 0) ? NOTE : 0);
+    const [x1, y1, x2] = [parent.x, this.y(parent) + foot, box.x];
     const y2 = this.y(box) - (box.summary && edgeText(box.summary) ? ABOVE : half(box.summary));
     const route = this.view.whole ? `L${x2} ${y2}` : `V${this.bar(parent)}H${x2}V${y2}`;
     const widths = this.members(box).filter((child) => child.counts).map((child) => countAt(child, this.step).width);
@@ -112,8 +123,9 @@ export class TreeDrawing {
 
   /** The height of the bar that a node's children hang from. @param {Box} box */
   bar(box) {
-    if (box.summary.call) return this.y(box) + this.rowHeight / 2 + (this.view.comparing ? 8 : 0);
-    return this.y(box) + this.rowHeight - ABOVE - clamp(this.rowHeight - 72, 7, 12);
+    const below = this.y({ level: box.level + 1 });
+    if (box.summary.call) return below - this.rowHeight / 2 + (this.view.comparing ? 8 : 0);
+    return below - ABOVE - clamp(this.rowHeight - 72, 7, 12);
   }
 
   /** @param {Box} box */
@@ -121,7 +133,7 @@ export class TreeDrawing {
     const { summary } = box;
     const faint = !(summary?.enteredAt <= this.step) && "faint";
     const chance = summary?.chance && svg("tspan", { class: "ge-chance" }, `${summary.move ? " · " : ""}${summary.chance}`);
-    const note = summary && !this.view.predicting && rivalNote(summary, this.view.frame.side);
+    const note = summary && rivalNote(summary, this.view.frame.side);
     return svg(
       "g", { transform: `translate(${box.x} ${this.y(box)})` },
       this[box.type](box),
@@ -150,7 +162,7 @@ export class TreeDrawing {
         name, () => this.act.go(known ? summary.valuedAt ?? summary.enteredAt : summary.enteredAt),
         counted ? tally(drawn, label) : figure(drawn, drawn.counts ? "" : label), drawn.counts && given(drawn),
       ),
-      entered && summary.below > 0 && (!counted || summary.counts.steps[1] <= this.step) && this.foldButton(box),
+      entered && (summary.below ?? !summary.leaf) > 0 && (!counted || summary.counts.steps[1] <= this.step) && this.foldButton(box),
       entered && summary.finding && findingMark(drawn, summary.finding),
     ];
   }
@@ -167,7 +179,7 @@ export class TreeDrawing {
     const [x, y] = rivalNote(box.summary, 0) ? [-(call ? boxWidth(box.summary) : SHAPE.width - 2) / 2, box.summary.role === "max" ? -7 : 7] : [0, half(box.summary) + 4];
     return svgButton(
       { class: classes("ge-fold", open && "open"), "data-fold": id, transform: `translate(${x} ${y})` },
-      `${open ? "Fold" : "Unfold"} ${call || move || "the root"} (${commas(below)} below)`,
+      `${open ? "Fold" : "Unfold"} ${call || move || "the root"}${below ? ` (${commas(below)} below)` : ""}`,
       () => this.act.fold(id, !open),
       svg("circle", { r: 6 }),
       svg("path", { d: open ? "M-3 0h6" : "M-3 0h6M0 -3v6" }),
@@ -217,7 +229,7 @@ export class TreeDrawing {
     const stacked = this.view.roomy;
     const widths = texts.map((text) => textWidth(text, TEXT));
     const [width, height] = stacked ? [Math.max(...widths) + 10, 31] : [widths[0] + widths[1] + 17, 17];
-    const below = HALF + 1 + (rivalNote(box.summary, 0) ? 15 : 0);
+    const below = half(box.summary) + 1 + (this.view.comparing ? NOTE : 0); // clear of its neighbours' notes too
     const edge = this.view.room / 2;
     const centred = Math.abs(box.x) > edge ? box.x - width / 2 : clamp(box.x - width / 2, -edge, edge - width);
     const [x, y] = stacked ? [box.x - nameReach(box.summary) - width - 5, this.y(box) - 18] : [centred, this.y(box) + below];
@@ -230,7 +242,7 @@ export class TreeDrawing {
 
   /** Whose turn each level is, where all of its nodes agree. @param {Box[]} boxes */
   levelNames(boxes) {
-    const nodes = boxes.filter((box) => box.type === "node");
+    const nodes = boxes.filter((box) => box.type === "node" || (this.view.predicting && box.summary?.role));
     return [...new Set(nodes.map((box) => box.level))].map((level) => {
       const row = nodes.filter((box) => box.level === level).map((box) => box.summary);
       const going = row.filter((node) => node.reason !== "finished" && !(node.leaf && !node.reason));
@@ -254,7 +266,7 @@ export class TreeDrawing {
   gains(leaf, moving) {
     const { gains } = this.view.frame;
     const tokens = [];
-    for (let box = leaf; box; box = box.parent) {
+    for (const box of lineage(leaf).filter(({ level }) => !level || level > this.skipped)) {
       const width = textWidth(gains[box.level], TEXT) + 8;
       const at = (each) => `translate(${each.x + boxWidth(each.summary) / 2 + width / 2 - 8}px, ${this.y(each) + TALLY / 2 + 4}px)`;
       const token = svg("g", { class: "ge-gain", style: `transform: ${at(box)}` },

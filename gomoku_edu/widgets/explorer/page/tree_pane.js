@@ -2,8 +2,10 @@
 
 import { Camera } from "./camera.js";
 import { clamp } from "./dom.js";
-import { GUTTER, SMALLEST_SCALE, layOut, spread, treeHeight } from "./layout.js";
+import { GUTTER, TEXT, layOut, leastRow, spread, treeHeight } from "./layout.js";
 import { showWords } from "./panes.js";
+import { familySoFar, nodeSoFar } from "./so_far.js";
+import { foldPath, lineage } from "./trail.js";
 import { TreeDrawing } from "./tree.js";
 
 export class TreePane {
@@ -14,20 +16,30 @@ export class TreePane {
     this.forget();
   }
 
-  /** The pages that the user turned to, and the node that was pointed out, last for one step. */
+  /** The pages that the user turned to, and the node that was pointed out or opened, last for one step. */
   forget() {
-    Object.assign(this, { pages: new Map(), setter: [] });
+    Object.assign(this, { pages: new Map(), setter: [], opened: undefined });
   }
 
   /** @param {object} [changes] @returns {import("./layout.js").View} */
   view(changes) {
-    const { pages, setter } = this;
-    const { frame, side, model } = this.page;
+    const { pages, setter, page } = this;
+    const { frame, side, model } = page;
     return {
-      frame, side, pages, setter, whole: side.whole,
+      frame, side, pages, setter, whole: side.whole, root: side.root,
       unfolded: (id) => model.get("_folds")[`${frame.side}:${id}`],
-      family: (id) => this.page.family(id),
+      family: (id) => page.family(id),
       ...changes,
+    };
+  }
+
+  /** What the room may see of the tree while it is being asked. */
+  soFar() {
+    const { page } = this;
+    const { frame: { step }, side } = page;
+    return {
+      predicting: true, secret: side.samples ? undefined : page.question?.node,
+      root: nodeSoFar(side.root, step), family: (id) => familySoFar(page.family(id), step, side.given),
     };
   }
 
@@ -42,41 +54,58 @@ export class TreePane {
     return this.page.side.whole ? [width(false), width(true)] : [];
   }
 
+  /** Choose between the whole tree and rows, and draw as large as the pane allows. @param {boolean} comparing */
+  zoomToFit(comparing) {
+    const { pane, camera, page: { side, screen } } = this;
+    const [least, zoom] = [screen.smallest / TEXT, screen.unit / 14];
+    const down = (levels) => pane.clientHeight / treeHeight(levels, comparing, side.root);
+    const across = this.wholeWidths().map((width) => pane.clientWidth / width);
+    const [whole, roomy] = across.map((scale) => Math.min(scale, down(side.levels)) >= least);
+    const inRows = Math.min(pane.clientWidth / 480, down(Math.min(side.levels, 5)), Math.max(down(side.levels), 1));
+    const fitting = whole ? Math.min(across[roomy ? 1 : 0], down(side.levels)) : inRows;
+    camera.fitting = clamp(fitting, least, zoom * (whole || screen.enlarged ? 1.7 : 1.12));
+    camera.gutter = this.gutter;
+    camera.apply();
+    return { whole, roomy, room: pane.clientWidth / camera.fitting - this.gutter - 8, height: pane.clientHeight / camera.fitting };
+  }
+
+  /** The node to keep in view: the one just pointed out or opened, or else the deepest that the user keeps open under the current one.
+   * @param {any} view @param {import("./layout.js").Box[]} boxes */
+  anchor(view, boxes) {
+    const find = (id) => boxes.find((box) => id !== undefined && box.summary?.id === id);
+    const path = view.frame.open.slice(0, view.frame.open.indexOf(view.frame.node) + 1);
+    const here = path.map(find).findLast(Boolean);
+    const kept = boxes.findLast((box) => view.unfolded(box.summary?.id) && lineage(box).includes(here));
+    return find(this.setter.at(-1)) ?? find(this.opened) ?? kept ?? here;
+  }
+
   /** @param {boolean} [follow] keep the current node in view @param {boolean} [flow] animate its value */
   show(follow = false, flow = false) {
     if (!this.page.screen.places.tree) return;
     const { page, pane, camera } = this;
-    const { frame, side, screen } = page;
-    const comparing = !!page.header.comparison;
-    const scales = this.wholeWidths().map((width) => pane.clientWidth / width);
-    const [whole, roomy] = scales.map((scale) => scale >= SMALLEST_SCALE);
-    const across = scales[roomy ? 1 : 0];
-    const down = pane.clientHeight / treeHeight(whole ? side.levels : Math.min(side.levels, 5), comparing, side.root);
-    const largest = (screen.unit / 14) * (whole || screen.enlarged ? 1.7 : 1.12);
-    camera.fitting = clamp(Math.min(down, whole ? across : pane.clientWidth / 480), SMALLEST_SCALE, largest);
-    camera.gutter = this.gutter;
-    camera.apply();
-    const view = this.view({
-      whole, roomy, comparing, predicting: !!page.model.get("predict"), secret: side.samples ? undefined : page.question?.node,
-      calls: new Map((page.calls() ?? []).map((call) => [call.summary.id, call])),
-      room: pane.clientWidth / camera.fitting - this.gutter - 8, height: pane.clientHeight / camera.fitting,
-    });
+    const { frame, side } = page;
+    const comparing = !!page.header.comparison && !page.predicting;
+    const calls = new Map((page.calls() ?? []).map((call) => [call.summary.id, call]));
+    const view = this.view({ comparing, calls, ...this.zoomToFit(comparing), ...(page.predicting && this.soFar()) });
     const drawing = new TreeDrawing(view, this.actions());
-    const boxes = layOut(view).filter((box) => drawing.shows(box));
+    const all = layOut(view).filter((box) => drawing.shows(box));
+    const below = view.height - treeHeight(0, comparing, side.root);
+    const { boxes, trail } = view.whole ? { boxes: all, trail: [] } : foldPath(all, this.anchor(view, all), below, leastRow(comparing, side.root));
     const find = (id) => id !== undefined && boxes.find((box) => box.summary?.id === id);
     const here = find(this.setter.at(-1)) || find(frame.node);
     const world = pane.querySelector(".ge-world");
     const focused = world.contains(document.activeElement) && document.activeElement.dataset;
-    world.classList.toggle("whole", !!whole);
+    const names = drawing.trail(trail);
+    world.classList.toggle("whole", !!view.whole);
     world.replaceChildren(
-      ...drawing.edges(boxes), ...drawing.windows(boxes), ...boxes.map((box) => drawing.box(box)),
+      ...drawing.edges(boxes), ...names, ...drawing.windows(boxes), ...boxes.map((box) => drawing.box(box)),
       ...(frame.gains && here ? drawing.gains(here, flow) : flow && here?.parent ? [drawing.flow(here)] : []),
     );
     // The keyboard stays on the button that it was on, if that is still there.
     const [key, value] = Object.entries(focused || {})[0] ?? [];
     if (focused) (world.querySelector(`[data-${key}="${CSS.escape(value)}"]`) ?? page.root).focus({ preventScroll: true });
     pane.querySelector(".ge-levels").replaceChildren(...(side.samples ? [] : drawing.levelNames(boxes)));
-    if (follow && here) camera.follow(here.x, drawing.y(here), (here.children.length && drawing.rowHeight) + (comparing ? 32 : 20) + (side.root.call || side.samples ? 9 : 0));
+    if (follow && here) camera.follow(here.x, drawing.y(here), (here.children.length && drawing.y({ level: here.level + 1 }) - drawing.y(here)) + (comparing ? 32 : 20) + (side.root.call || side.samples ? 9 : 0));
   }
 
   actions() {
@@ -85,7 +114,11 @@ export class TreePane {
     return {
       go: (step) => page.go(step),
       switch: (step) => page.go(step, 1 - side),
-      fold: (id, open) => page.set({ _folds: { ...page.model.get("_folds"), [`${side}:${id}`]: open } }),
+      fold: (id, open) => {
+        this.opened = open ? id : undefined;
+        page.set({ _folds: { ...page.model.get("_folds"), [`${side}:${id}`]: open } });
+        this.show(); // it may have been open already, below the pane's last row
+      },
       turn: (id, to) => (this.pages.set(id, to), this.show()),
       explain: (text, setter) => {
         showWords(page, undefined, text);

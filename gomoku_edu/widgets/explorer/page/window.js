@@ -1,6 +1,6 @@
 // The window pane: α and β on a number line, which closes at a cutoff.
 
-import { SMALLEST_TEXT, clamp, classes, svg, textWidth } from "./dom.js";
+import { clamp, classes, smallestText, svg, textWidth } from "./dom.js";
 
 /** @typedef {[string, number]} Point a number's text, and the number; an infinite one is ±1e300 */
 
@@ -23,8 +23,9 @@ function numberLine(numbers, width, margin) {
  */
 export function showWindow(pane, unit, { window, closed, hidden, value, where }, scale) {
   const { clientWidth: width, clientHeight: height } = pane;
-  const size = clamp(Math.min(height / 4.9, width / 15), SMALLEST_TEXT, unit * 3);
-  const small = Math.max(SMALLEST_TEXT, Math.min(size * 0.85, unit * 1.2));
+  const smallest = smallestText(pane);
+  const size = clamp(Math.min(height / 4.9, width / 15), smallest, unit * 3);
+  const small = Math.max(smallest, Math.min(size * 0.85, unit * 1.2));
   const y = Math.min(height - size * 1.7, height / 2 + size * 0.9);
   const known = window && !hidden;
   const x = numberLine([...scale, ...(known ? window : []).map(([, n]) => n), ...(value ? [value[1]] : [])], width, size * 1.3);
