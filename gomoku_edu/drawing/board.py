@@ -115,8 +115,7 @@ class BoardSketch(GridSketch):
         board, stones = self.board, self.board.stones
         for cell in numbered:
             self.shade(cell, theme.TINT[stones[cell]])
-        for cell in board.winning_cells:
-            self.shade(cell, theme.HIGHLIGHT, class_="ge-won")
+        self.shade_won([board.winning_cells])
         if board.last_move is not None:
             self._last_move(board.last_move)
 
@@ -127,7 +126,7 @@ class BoardSketch(GridSketch):
         # A stroke would run through the numbers; the shading shows the five without it.
         for line in board.lines if board.winner and not numbered else ():
             if all(stones.get(cell) is board.winner for cell in line):
-                self.line(line, theme.INK, stroke_width=max(self.cell * 0.06, 1), opacity=0.8)
+                self.strike(line)
         for number, cell in enumerate(numbered, start=1):
             self._number(cell, number)
 

@@ -1,6 +1,6 @@
 """Pictures of any grid of marks: tic-tac-toe, Connect Four, chess."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from gomoku_edu.drawing import theme
@@ -94,6 +94,14 @@ class GridSketch:
         self.shading()
         self.marks()
 
+    def shade_won(self, runs: Iterable[Sequence[Location]]) -> None:
+        """Shade the lines that won. This goes under the marks, and `strike` over them."""
+        for cell in sorted({cell for run in runs for cell in run}):
+            self.shade(cell, theme.HIGHLIGHT, class_="ge-won")
+
+    def strike(self, run: Sequence[Location]) -> None:
+        self.line(run, theme.INK, stroke_width=max(self.cell * 0.06, 1), opacity=0.8)
+
     def shading(self) -> None:
         """What `stones` draws first. Lines go between this and `marks`."""
         if _is_chess(self.grid):
@@ -146,7 +154,7 @@ class GridSketch:
             max(self.cell * 0.08, 0.5),
         )
         self.shade(cell, theme.COLOUR[player], inset=inset, rx=corner, class_="ge-numbered")
-        size = max(SMALLEST_MARK, self.cell * (0.5 if number < 100 else 0.42))
+        size = max(theme.SMALLEST_TEXT, self.cell * (0.5 if number < 100 else 0.42))
         self.label(cell, str(number), size, fill=theme.PAPER, font_weight="bold")
 
     def targets(self) -> None:
@@ -184,10 +192,11 @@ class GridSketch:
 
     def _name_edges(self, rows: Sequence[str], cols: Sequence[str], bottom: float) -> None:
         size = theme.SMALLEST_TEXT
-        for row in self.rows if rows else ():
+        every = 1 if self.cell >= size else 2  # or the names would touch
+        for row in self.rows[::every] if rows else ():
             y = self.centre(Location(row, 0))[1]
             self.canvas.text(12, y, rows[row], size, fill=theme.MUTED)
-        for col in self.cols if cols else ():
+        for col in self.cols[::every] if cols else ():
             x = self.centre(Location(0, col))[0]
             self.canvas.text(x, bottom + 11, cols[col], size, fill=theme.MUTED)
 

@@ -12,12 +12,19 @@ from playwright.sync_api import expect
 
 from gomoku_edu import Board, Controller, IllegalMoveError, SmartAI, Tree, play, replay
 from gomoku_edu.widgets.board.cells import moves_by_cell
+from gomoku_edu.widgets.board.grid_rules import GridRules
 from gomoku_edu.widgets.play import turn_taking
 
 IMPORT = (
     f"import sys; sys.path.append({str(Path(__file__).parents[1] / 'support')!r})\n"
     "from other_games import *"
 )
+
+UNDER_THEIR_COLUMNS = """panel => [...panel.querySelectorAll(".ge-moves button")].every(button => {
+    const cell = panel.querySelector(`.ge-board [data-col="${button.name}"]`);
+    const [a, b] = [button, cell].map(part => part.getBoundingClientRect());
+    return Math.abs(a.left - b.left) < 3 && Math.abs(a.right - b.right) < 3;
+})"""
 
 
 class Dropping(Board):
@@ -108,7 +115,7 @@ def test_a_subclass_keeps_its_rules_through_a_file(tmp_path):
 
 def test_a_click_anywhere_in_a_column_drops_there():
     start = ConnectFour(("XOXOXO", "X", "", "", "", "", "O"))
-    clicks = moves_by_cell(start, start.legal_moves())
+    clicks = moves_by_cell(start, start.legal_moves(), GridRules(start).columns(start))
     assert clicks == {(row, col): col for row in range(6) for col in range(1, 7)}
 
 
@@ -136,6 +143,13 @@ def test_connect_four_and_sticks_by_clicks(lab):
         panel.locator('[data-row="0"][data-col="3"]').click()
         expect(stones(panel)).to_have_count(count)
     expect(panel.get_by_role("status")).to_have_text("X wins!")
+    expect(panel).to_contain_text("Turn 7: X played column 3.")
+    expect(panel.locator(".ge-board .ge-won")).to_have_count(4)
+    panel = lab.run("play(ConnectFour(('', 'XOXOXO', '', '', 'XXX', 'OO', 'O'), O), x='human')")
+    button(panel, "Why this move?").click()
+    expect(panel).to_contain_text("Column 4 is forced: any other move lets X win at once.")
+    expect(panel.locator(".ge-moves button small")).to_have_count(6)
+    lab.page.wait_for_function(UNDER_THEIR_COLUMNS, arg=panel.element_handle())
     panel = lab.run("play(Sticks(7))")
     button(panel, "take <1>").click()
     expect(panel.locator(".ge-board")).to_contain_text("4 sticks <b>left</b>")
@@ -152,7 +166,7 @@ def test_a_board_whose_moves_are_columns_has_no_game_file(tmp_path):
     panel.wait()
     panel.why_not(3)
     panel.wait()
-    assert "After move 3" in panel.explanation
+    assert "After column 3" in panel.explanation
     for refused in (lambda: panel.save(tmp_path / "game.sgf"), lambda: replay(panel.game)):
         with pytest.raises(TypeError, match="whose moves are cells"):
             refused()

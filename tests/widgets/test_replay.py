@@ -26,6 +26,7 @@ from gomoku_edu.search.values import value_text
 from gomoku_edu.widgets.replay.text import opinion_html
 
 MOVES = "e5 d4 f5 d5 g5 d3 d6 c4 h5 b4 i5"  # O blocks neither the three nor the four
+BLUNDER = "e5 a1 f5 i9 g5 a3 h5"  # O ignores an open three
 GAME = Record(Board(), MOVES, names=("<b>one</b>", "two"))
 
 
@@ -89,6 +90,55 @@ def test_playing_on_keeps_the_moves_so_far():
     panel = finished(GAME, depth=2)
     panel.go_to(3)
     assert panel.play_on().game.moves == GAME.moves[:3]
+
+
+@pytest.mark.parametrize("names", [("", ""), ("ExpertAI", "Human"), ("Human", "Human")])
+def test_playing_on_at_ones_own_blunder_takes_it_back(names):
+    panel = finished(Record(Board(), BLUNDER, names=names))
+    panel.go_to(6)
+    game = panel.play_on()
+    assert game.game.moves == panel.record.moves[:5] and "it was a3" in game._notice.value
+    opponent = "ExpertAI" if "ExpertAI" in names else "SmartAI"
+    assert game._players.names == {Player.X: opponent, Player.O: "Human"}
+
+
+def test_playing_on_at_the_opponents_blunder_keeps_it():
+    panel = finished(Record(Board(), BLUNDER, names=("Human", "DumbAI")))
+    panel.go_to(6)
+    assert panel.play_on().game.moves == panel.record.moves[:6]
+    assert panel._again.description == "Try move 5 again"
+    panel.go_to(3)  # after your own move, you keep your side
+    game = panel.play_on()
+    assert game.wait(60) and game.game.moves == (*panel.record.moves[:3], (0, 0))
+
+
+@pytest.mark.slow
+def test_the_keys_and_trying_a_blunder_again(lab):
+    output = lab.run(f"panel = replay(Record(Board(), {BLUNDER!r}))\npanel.wait()\npanel")
+    status, keys = output.locator(".ge-charted .ge-status"), lab.page.keyboard
+    for clicked, pressed, words in [
+        (output.locator(".ge-board"), ["ArrowRight"] * 3 + ["ArrowLeft"], "Move 2 of"),
+        (button(output, "Next"), ["ArrowRight"], "Move 4 of"),
+        (output.locator("svg:has([data-move])"), ["Home", "ArrowLeft"], "The start"),
+        (status, ["End", "ArrowRight", "ArrowLeft"], "Move 6 of"),
+    ]:
+        clicked.click()
+        for key in pressed:
+            keys.press(key)
+        expect(status).to_contain_text(words)
+    expect(output).to_contain_text("lets you try this move again")
+    button(output, "Play on from here").click()
+    game = output.locator(".ge-panel .ge-panel")
+    expect(game.get_by_role("status")).to_contain_text("O to move")
+    expect(stones(game)).to_have_count(5)
+    expect(game.locator(".ge-board")).to_be_focused()
+    for key in ("ArrowLeft", "Enter"):  # the keys are now the game's
+        keys.press(key)
+    expect(cell(game, "d5")).to_have_attribute("data-stone", "O")
+    button(output, "← Back to the replay").click()
+    button(output, "Play on after move 6").click()
+    expect(cell(game, "a3")).to_have_attribute("data-stone", "O")
+    expect(game.get_by_role("status")).to_contain_text("X to move")
 
 
 def test_bad_input():

@@ -10,8 +10,9 @@ from playwright.sync_api import expect
 
 from gomoku_edu import Board, ExpertAI, RandomAI, Record, SmartAI, line_estimate, minimax, play
 from gomoku_edu.search.values import value_text
-from gomoku_edu.widgets.play.reasons import Reasons
-from gomoku_edu.widgets.play.sentences import positions_along, threat
+from gomoku_edu.widgets.play.why.reasons import Reasons
+from gomoku_edu.widgets.play.why.sentences import positions_along
+from gomoku_edu.widgets.play.why.threats import threat
 
 
 def explained(moves, *, instead=None, **options):

@@ -11,7 +11,7 @@ from gomoku_edu.drawing.charts.chart import draw_chart, write
 from gomoku_edu.drawing.picture import Picture
 from gomoku_edu.search.values import value_text
 
-WIDTH, HEIGHT = 520, 250
+USUAL_SIZE = 520, 250
 
 
 class ValueChart(Picture):
@@ -20,10 +20,13 @@ class ValueChart(Picture):
     `values` may stop short of move `last`, while the rest are being worked out.
     """
 
-    def __init__(self, values: Sequence[float], last: int, turning_points: Collection[int]) -> None:
+    def __init__(
+        self, values: Sequence[float], last: int, turning_points: Collection[int],
+        size: tuple[int, int] = USUAL_SIZE,
+    ) -> None:  # fmt: skip
         self._chart = draw_chart(
-            lambda axes: _plot(axes, values, last, turning_points),
-            f"X's value after each of {last} moves", WIDTH, HEIGHT,
+            lambda axes: _plot(axes, values, last, turning_points, size[1]),
+            f"X's value after each of {last} moves", *size,
         )  # fmt: skip
         super().__init__(self._chart._canvas)
 
@@ -54,12 +57,15 @@ class ValueChart(Picture):
         )
 
 
-def _plot(axes: Any, values: Sequence[float], last: int, turning_points: Collection[int]) -> None:
+def _plot(
+    axes: Any, values: Sequence[float], last: int, turning_points: Collection[int], height: int
+) -> None:
     largest = max([100, *(abs(value) for value in values if abs(value) != math.inf)])
     powers = math.ceil(math.log10(largest))
-    top = powers + max(0.9, powers / 4)
+    most_steps = min(max((height - 110) // 35, 1), 4)  # labels from zero up, with room for each
+    top = powers + max(0.9, powers / most_steps)
     heights = [_height(value, top) for value in values]
-    _frame(axes, last, powers, top)
+    _frame(axes, last, powers, top, most_steps)
     moves = range(len(values))
     outline = _outline(heights)
     for side, tint in ((max, theme.X_TINT), (min, theme.O_TINT)):
@@ -97,8 +103,9 @@ def _height(value: float, top: float) -> float:
     return size if value >= 0 else -size
 
 
-def _frame(axes: Any, last: int, powers: int, top: float) -> None:
-    steps = [10**power for power in range(powers, 0, -math.ceil(powers / 4))]
+def _frame(axes: Any, last: int, powers: int, top: float, most_steps: int) -> None:
+    stride = math.ceil(powers / most_steps)
+    steps = [10**power for power in range(powers, stride - 1, -stride)]
     ticks = [-math.inf, *(-step for step in steps), 0, *reversed(steps), math.inf]
     axes.set_yticks([_height(tick, top) for tick in ticks], [value_text(tick) for tick in ticks])
     every = next(n * 10**k for k in count() for n in (1, 2, 5) if last <= 9 * n * 10**k)

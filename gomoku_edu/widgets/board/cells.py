@@ -28,7 +28,7 @@ def sketch_of(position: Any, room: int, before: Any = None) -> GridSketch | None
 
 def board_sketch(board: Board, room: int) -> BoardSketch:
     cell = (room - EDGES) // max(board.rows, board.cols)
-    return BoardSketch(board, cell=max(13, min(LARGEST_CELL, cell)))
+    return BoardSketch(board, cell=max(7, min(LARGEST_CELL, cell)))
 
 
 def moves_are_cells(position: Any) -> bool:
@@ -48,13 +48,14 @@ def cell_of(position: Any, move: Any) -> Location | None:
     return changed[0] if len(changed) == 1 else filled[0] if len(filled) == 1 else None
 
 
-def moves_by_cell(position: Any, moves: list[Any]) -> dict[Location, Any]:
-    """The move that a click on each cell means. A cell that two moves fill means neither."""
+def moves_by_cell(position: Any, moves: list[Any], columns: list[int]) -> dict[Location, Any]:
+    """The move that a click on each cell means. A cell that two moves fill means neither.
+
+    If the moves are these `columns`, any cell of a column will do.
+    """
+    if columns:
+        rows, pairs = range(len(grid_of(position) or ())), zip(columns, moves, strict=True)
+        return {Location(row, column): move for column, move in pairs for row in rows}
     places = [cell_of(position, move) for move in moves]
-    pairs = zip(places, moves, strict=True)
-    found = {cell: move for cell, move in pairs if cell and places.count(cell) == 1}
-    offsets = {move - cell.col if type(move) is int else None for cell, move in found.items()}
-    if len(found) == len(moves) and offsets in ({0}, {1}):  # moves are columns, as in Connect Four
-        rows = range(len(grid_of(position) or ()))
-        return {Location(row, cell.col): move for cell, move in found.items() for row in rows}
-    return found
+    filled = zip(places, moves, strict=True)
+    return {cell: move for cell, move in filled if cell and places.count(cell) == 1}

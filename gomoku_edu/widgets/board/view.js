@@ -3,6 +3,9 @@
 /** @type {Record<string, [number, number]>} */
 const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 
+/** @type {Record<string, string>} */
+const STEPS = { ArrowLeft: "Back", ArrowUp: "Back", ArrowRight: "Next", ArrowDown: "Next", Home: "First", End: "Last" };
+
 const COVER = ".ge-covers :is(.ge-explorer, .ge-board)";
 
 /** Once that part of the panel appears, focus it and bring it on screen, unless the user is elsewhere.
@@ -17,20 +20,21 @@ function takeKeyboard(el, selector, tries = 300) {
   setTimeout(() => panel.scrollIntoView({ block: "nearest" }), 100); // when it has its full height
 }
 
-/** @param {{name: string, note?: string, shade?: number, mark?: string}} move */
-function moveButton({ name, note = "", shade = 0, mark = "" }) {
+/** @param {{name: string, note?: string, shade?: number, mark?: string, span?: number[]}} move */
+function moveButton({ name, note = "", shade = 0, mark = "", span }) {
   const button = Object.assign(document.createElement("button"), { name, textContent: name });
   if (note) button.append(" ", Object.assign(document.createElement("small"), { textContent: note }));
   button.style.setProperty("--ge-shade", `${100 * shade}%`);
   button.dataset.mark = mark;
+  if (span) button.style.cssText += `--ge-left: ${span[0]}%; --ge-width: ${span[1]}%`;
   return button;
 }
 
 /** @param {{model: any, el: HTMLElement}} view */
 function render({ model, el }) {
+  const keys = model.get("steps") ? "step back and on" : "go to a cell, and Enter chooses it";
   el.innerHTML = `
-    <div class="ge ge-board" tabindex="0" role="application"
-         aria-label="Board. The arrow keys go to a cell, and Enter chooses it.">
+    <div class="ge ge-board" tabindex="0" role="application" aria-label="Board. The arrow keys ${keys}.">
       <div></div><div class="ge-unseen" aria-live="polite"></div>
     </div><div class="ge ge-moves" role="group" aria-label="Moves"></div>`;
   const [board, moves] = /** @type {HTMLElement[]} */ ([...el.children]);
@@ -39,6 +43,8 @@ function render({ model, el }) {
   let pressed = false;
   let drawn = "";
   let isNew = true;
+  /** @type {Element | undefined} */
+  let watched;
 
   /** @param {number[]} place @returns {SVGElement | null} */
   const cellAt = ([row, col]) => picture.querySelector(`[data-row="${row}"][data-col="${col}"]`);
@@ -68,17 +74,26 @@ function render({ model, el }) {
     moveCursor(cellAt(cursor) ?? cells[Math.floor(cells.length / 2)]);
     const focused = [...moves.children].indexOf(document.activeElement);
     moves.replaceChildren(...model.get("buttons").map(moveButton));
+    moves.classList.toggle("ge-under", model.get("buttons").some(({ span }) => span));
+    moves.style.setProperty("--ge-across", `${picture.querySelector("svg")?.getAttribute("width")}px`);
     if (focused >= 0) (moves.children[focused] ?? moves.lastElementChild ?? board).focus();
   }
 
   function measure() {
     if (!el.clientWidth || !el.closest(".ge-stage")) return;
+    if (model.get("steps")) el.closest(".ge-stage").tabIndex = -1; // a click anywhere gives it the keys
     // A new board that begins on the screen is shown whole, until the user does something.
     const { top } = el.getBoundingClientRect();
     if (isNew && top > 0 && top < innerHeight - 100) el.scrollIntoView({ block: "nearest" });
     const room = Math.round(el.clientWidth) - 6; // the board's margins
-    if (Math.abs(room - model.get("room")) < 3) return;
+    const part = el.closest(".ge-stage").children[2];
+    if (!part) return void setTimeout(measure, 50); // widgets appear one by one
+    if (!watched) resizing.observe((watched = part));
+    const extra = [part.clientWidth, parseInt(getComputedStyle(part).getPropertyValue("--ge-picture"))];
+    const changes = [room - model.get("room"), ...extra.map((size, n) => size - model.get("extra")[n])];
+    if (changes.every((change) => Math.abs(change) < 3)) return;
     model.set("room", room);
+    model.set("extra", extra);
     model.save_changes();
   }
 
@@ -107,6 +122,18 @@ function render({ model, el }) {
     event.preventDefault();
     event.stopPropagation(); // or JupyterLab would move to another cell
   });
+  /** The keys step from anywhere on the stage, but a menu and the slider have their own use for them.
+   * @param {KeyboardEvent} event */
+  function step(event) {
+    const { key, target } = event;
+    if (!STEPS[key] || event.shiftKey || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (!el.closest(".ge-stage")?.contains(target) || target.closest("select, [role=slider]")) return;
+    model.send({ step: STEPS[key] });
+    event.preventDefault();
+    event.stopPropagation();
+  }
+
+  if (model.get("steps")) window.addEventListener("keydown", step, { signal, capture: true });
   const resizing = new ResizeObserver(measure);
   resizing.observe(el);
   model.on("change:svg change:buttons", draw);

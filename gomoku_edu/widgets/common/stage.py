@@ -7,7 +7,7 @@ import ipywidgets
 
 from gomoku_edu.widgets.board.view import BoardView
 from gomoku_edu.widgets.common.assets import styles
-from gomoku_edu.widgets.common.panel import Panel, column, columns, row, show
+from gomoku_edu.widgets.common.panel import Panel, column, row, show
 
 
 class StageBoard(BoardView):
@@ -24,14 +24,22 @@ class Stage(Panel):
         self._large = large
         self._cover_note, self._covers = ipywidgets.HTML(), ipywidgets.VBox().add_class("ge-covers")
 
-    def _arrange(self, left: list[Any], right: list[Any], back: str) -> None:
-        """The first thing on the left is the board."""
+    def _arrange(self, left: list[Any], right: list[Any], extra: list[Any], back: str) -> None:
+        """The first thing on the left is the board.
+
+        What is `extra` goes under the right, or under both if the stage is narrow.
+        """
         self._stage_board: BoardView = left[0]
-        self._scene = columns(column(*left), column(*right)).add_class("ge-stage")
-        if self._large:
-            self._scene.add_class("ge-big")
+        self._scene = ipywidgets.Box([column(*left), column(*right), column(*extra)])
+        self._scene.add_class("ge-stage")
+        frame = ipywidgets.Box([self._scene]).add_class(
+            "ge-frame"
+        )  # the style sheet asks its width
         self._bar = row(self._button(f"← {back}", self._come_back), self._cover_note)
-        self.children = [self._scene, self._bar, self._covers]
+        self._bar.add_class("ge-back")
+        for part in (frame, self._bar) if self._large else ():
+            part.add_class("ge-big")
+        self._frame, self.children = frame, [frame, self._bar, self._covers]
         self._uncover()
 
     def _cover(self, widget: Any, note: str = "") -> None:
@@ -47,7 +55,7 @@ class Stage(Panel):
         self._stage_board.keep_focus()
 
     def _uncover(self) -> None:
-        self._show_only(self._scene)
+        self._show_only(self._frame)
 
     def _drop(self, widget: Any) -> None:
         """Close a widget that `_cover` showed. None is no widget."""
@@ -57,7 +65,7 @@ class Stage(Panel):
             self._uncover()
 
     def _show_only(self, widget: Any) -> None:
-        for each in (self._scene, *self._covers.children):
+        for each in (self._frame, *self._covers.children):
             show(each, each is widget)
         for each in (self._bar, self._covers):
-            show(each, widget is not self._scene)
+            show(each, widget is not self._frame)

@@ -8,8 +8,10 @@ from gomoku_edu.rules.board import Board
 from gomoku_edu.rules.game import Game
 from gomoku_edu.rules.player import Player
 from gomoku_edu.rules.position import move_name
+from gomoku_edu.widgets.board.cells import moves_are_cells
+from gomoku_edu.widgets.board.grid_rules import GridRules
 from gomoku_edu.widgets.common.panel import column, menu, player_html, row, show
-from gomoku_edu.widgets.play.moves import is_chance, result_of, winner_of
+from gomoku_edu.widgets.play.moves import called, is_chance, result_of, winner_of
 from gomoku_edu.widgets.play.players import Players
 
 USUAL_BOARDS = (Board(3, win_length=3), *(Board(size) for size in (7, 9, 13, 15, 20)))
@@ -73,9 +75,9 @@ def size_options(board: Board) -> list[tuple[str, Board]]:
     return [(f"{b.rows}×{b.cols}{rule[b]}", b) for b in boards]
 
 
-def status_html(game: Game, players: Players, thinking: bool) -> str:
+def status_html(game: Game, players: Players, thinking: bool, rules: GridRules) -> str:
     """Whose turn it is or how the game ended, and the last move."""
-    state, last = _state(game.board, players, thinking), escape(_last_move(game))
+    state, last = _state(game.board, players, thinking), escape(_last_move(game, rules))
     return f'<div class="ge-status" role="status">{state}</div><div class="ge-note">{last}</div>'
 
 
@@ -99,14 +101,15 @@ def _state(board: Any, players: Players, thinking: bool) -> str:
     return f"{who} is thinking…" if thinking else f"{who} is paused."
 
 
-def _last_move(game: Game) -> str:
+def _last_move(game: Game, rules: GridRules) -> str:
     if not game.moves:
         rule = f"{game.board.win_length} in a row wins. " if type(game.board) is Board else ""
         return f"{rule}The keyboard works too."
     turns = list(zip(game.history, game.moves, strict=False))
     told = [
         f"{'chance gave' if is_chance(before) else f'{before.to_move} played'} "
-        + move_name(before, move)
+        + (move_name(before, move) if is_chance(before) else called(before, move, rules))
         for before, move in turns[-3 if hasattr(game.board, "outcomes") else -1 :]
     ]
-    return f"Move {len(turns)}: {', then '.join(told)}."
+    count = "Move" if moves_are_cells(rules.start) else "Turn"  # "move 3" may be a move's name
+    return f"{count} {len(turns)}: {', then '.join(told)}."

@@ -9,6 +9,8 @@ from gomoku_edu.rules.player import Player
 from gomoku_edu.rules.position import legal_move, move_name
 from gomoku_edu.search.tree import Tree
 from gomoku_edu.search.values import value_text
+from gomoku_edu.widgets.board.cells import cell_of
+from gomoku_edu.widgets.board.grid_rules import GridRules
 
 
 def read_move(position: Any, move: Any) -> Any:
@@ -20,6 +22,14 @@ def read_move(position: Any, move: Any) -> Any:
         if move not in legal:
             move = next((each for each in legal if move_name(position, each) == move), move)
     return legal_move(position, move)
+
+
+def called(position: Any, move: Any, rules: GridRules) -> str:
+    """A move's name. A bare number could be taken for a value or a turn, so it gets a word."""
+    name = move_name(position, move)
+    if not name.isdigit():
+        return name
+    return f"column {name}" if rules.by_column and cell_of(position, move) else f"move {name}"
 
 
 def is_chance(position: Any) -> bool:

@@ -28,14 +28,15 @@ from gomoku_edu.widgets.common.stage import StageBoard
 from gomoku_edu.widgets.explorer.widget import Explorer, explore
 from gomoku_edu.widgets.play.controls import Menus, status_html
 from gomoku_edu.widgets.play.moves import is_chance, read_move
-from gomoku_edu.widgets.play.pictures import draw_candidates
 from gomoku_edu.widgets.play.players import Players
-from gomoku_edu.widgets.play.reasons import Reasons
 from gomoku_edu.widgets.play.resuming import restore, who_plays
 from gomoku_edu.widgets.play.saving import FileBox, SavedGame, check_has_files, game_of
 from gomoku_edu.widgets.play.turn_taking import TurnTaking
-from gomoku_edu.widgets.play.visits import Visits
-from gomoku_edu.widgets.play.why import WhyPane, answer, move_button, verdict
+from gomoku_edu.widgets.play.why.causes import cause
+from gomoku_edu.widgets.play.why.pane import WhyPane, explanation, move_button
+from gomoku_edu.widgets.play.why.pictures import draw_candidates, draw_causes
+from gomoku_edu.widgets.play.why.reasons import Reasons
+from gomoku_edu.widgets.play.why.visits import Visits
 
 
 class Play(TurnTaking):
@@ -51,7 +52,7 @@ class Play(TurnTaking):
     def _build(self) -> None:
         guard = self._guard
         self._view = StageBoard(guard(self._clicked), guard(self._pressed))
-        self._view.observe(lambda _: self._resized(), "room")
+        self._view.observe(lambda _: self._resized(), ["room", "extra"])
         self._status = ipywidgets.HTML()
         self._why = WhyPane(self._button, self.why_not, self.open_tree, self._back_to_game)
         self._menus = Menus(
@@ -72,7 +73,7 @@ class Play(TurnTaking):
             self._status, row(*buttons[:5]), self._menus.box, files.box, self._notice
         )
         right = [self._controls, self._why.box, row(*buttons[5:], self._progress), self._problem]
-        self._arrange([self._view, self._why.legend], right, back="Back to the board")
+        self._arrange([self._view], right, [self._why.cards], back="Back to the board")
 
     # For cells
 
@@ -82,8 +83,7 @@ class Play(TurnTaking):
         with self._lock:
             if (reasons := self._why.reasons) is None:
                 return None
-            moves = [reasons.played, *self._why.asked]
-            return " ".join([verdict(reasons), *(answer(reasons, move) for move in moves)])
+            return explanation(reasons, self._why.asked)
 
     @property
     def explorer(self) -> Explorer | None:
@@ -126,7 +126,7 @@ class Play(TurnTaking):
 
             def done(recorded: tuple[Trace, list[Any]]) -> None:
                 tree, path = recorded
-                explorer, name = explore(tree, large=self._large), move_name(reasons.position, move)
+                explorer, name = explore(tree, large=self._large), reasons.called(move)
                 (explorer.go_to if isinstance(reasons, Visits) else explorer.go_into)(path)
                 note = f"The search never tried {name}, so this is a new one, from after it."
                 self._show_tree(explorer, reasons, "" if path else note)
@@ -170,7 +170,8 @@ class Play(TurnTaking):
     def _clicked(self, cell: Location) -> None:
         position = self._shown()
         by_cell = moves_are_cells(position) or position.is_over or is_chance(position)
-        moves = {cell: cell} if by_cell else moves_by_cell(position, self._offered)
+        columns = self._rules.columns(position)
+        moves = {cell: cell} if by_cell else moves_by_cell(position, self._offered, columns)
         if cell not in moves:
             raise ValueError("No one move fills that cell. Use the buttons under the board.")
         self._chosen(moves[cell])
@@ -216,17 +217,17 @@ class Play(TurnTaking):
         number = ([n for n in turns if ais[history[n].to_move]] or turns)[-1]
         position, chooser = history[number], self._choosers.get(number)
         searcher = chooser or ais[position.to_move]
-        if isinstance(searcher, MonteCarloAI):
-            return Visits(searcher, position, self._game.moves[number], own=searcher is chooser)
-        if not isinstance(searcher, MinMaxAI | ExpertAI):
+        if not isinstance(searcher, MinMaxAI | ExpertAI | MonteCarloAI):
             searcher = self._players.adviser(position.to_move)
-        return Reasons(searcher, position, self._game.moves[number], own=searcher is chooser)
+        kind: Any = Visits if isinstance(searcher, MonteCarloAI) else Reasons
+        return kind(searcher, position, self._game.moves[number], searcher is chooser, self._rules)
 
     def _explain(self, reasons: Reasons, asked: list[Any]) -> None:
         def work() -> None:
             reasons.value_candidates()
             for move in asked:
                 reasons.value(move)
+            cause(reasons, reasons.played)  # it may try every reply, so not while holding the lock
 
         def done(_: None) -> None:
             self._close_reasons()
@@ -265,8 +266,13 @@ class Play(TurnTaking):
         sketch = sketch_of(position, room, before)
         if sketch is None:
             return draw_position(position, room=room)
+        won = [] if before is None else self._rules.winning_runs(before, position)
+        sketch.shade_won(won)
         sketch.stones()
+        for run in won:
+            sketch.strike(run)
         if reasons:
+            draw_causes(sketch, reasons, self._why.asked)
             draw_candidates(sketch, reasons, self._why.asked)
         elif self._hint and (cell := cell_of(position, self._hint[0])):
             sketch.mark(cell, position.to_move, opacity=0.35)
@@ -279,7 +285,8 @@ class Play(TurnTaking):
 
     def _redraw(self) -> None:
         position, reasons, room = self._shown(), self._why.reasons, self._view.room
-        drawing = self._drawing(room if isinstance(position, Board) else round(room * 0.85))
+        fills = isinstance(position, Board) or self._rules.by_column  # else many buttons may follow
+        drawing = self._drawing(room if fills else round(room * 0.85))
         by_cell = moves_are_cells(position) and isinstance(drawing, GridSketch)
         no_choice = by_cell or position.is_over or is_chance(position)
         self._offered = [] if no_choice else list(position.legal_moves())
@@ -288,8 +295,10 @@ class Play(TurnTaking):
             | (move_button(reasons, move, self._why.asked) if reasons else {})
             for move in self._offered
         ]
-        self._view.show(drawing, buttons)
-        self._why.refresh(room // 2 - 2, drawing if by_cell else None)
+        self._view.show(drawing, buttons, [] if no_choice else self._rules.columns(position))
+        width, height = self._view.extra
+        (self._scene.add_class if reasons else self._scene.remove_class)("ge-explaining")
+        self._why.refresh(min(max(width // 2 - 10, 100), height), drawing if by_cell else None)
 
     def _refresh(self, busy: bool = False) -> None:
         game, buttons, no_human = self._game, self._buttons, self._players.no_human
@@ -298,7 +307,7 @@ class Play(TurnTaking):
         waiting = self._automatic() and not busy and not self._why.reasons
         if self._thinking or not busy:  # a hint or an explanation changes nothing until it is ready
             self._redraw()
-        self._status.value = status_html(game, self._players, self._thinking)
+        self._status.value = status_html(game, self._players, self._thinking, self._rules)
         self._say("")
         buttons["Undo"].disabled = not (game.moves or self._put_aside)
         buttons["Why this move?"].disabled = not game.moves

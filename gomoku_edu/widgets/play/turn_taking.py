@@ -15,10 +15,11 @@ from gomoku_edu.players.monte_carlo import MonteCarloAI
 from gomoku_edu.rules.chance import roll
 from gomoku_edu.rules.errors import IllegalMoveError
 from gomoku_edu.rules.game import Game, GameListener
-from gomoku_edu.rules.position import move_name
+from gomoku_edu.widgets.board.grid_rules import GridRules
 from gomoku_edu.widgets.common.stage import Stage
-from gomoku_edu.widgets.play.moves import is_chance, read_move
+from gomoku_edu.widgets.play.moves import called, is_chance, read_move
 from gomoku_edu.widgets.play.players import Players, ask
+from gomoku_edu.widgets.play.why.tactics import plain_cause
 
 PACE = 0.4  # seconds before a move that no human prompted, so that a person can follow
 
@@ -35,6 +36,7 @@ class TurnTaking(Stage):
     def __init__(self, game: Game, players: Players, large: bool) -> None:
         super().__init__(large=large)
         self._game, self._players = game, players
+        self._rules = GridRules(game.history[0])
         self._listener = _Listener(self._changed)
         self._paused = bool(os.environ.get("GOMOKU_EDU_BATCH"))  # nobody is there to watch
         self._thinking = False
@@ -143,6 +145,8 @@ class TurnTaking(Stage):
     def _follow(self, game: Game, choosers: dict[int, Controller]) -> None:
         self._game.remove_listener(self._listener)
         self._game, self._choosers, self._paused = game, choosers, False
+        if game.history[0] is not self._rules.start:
+            self._rules = GridRules(game.history[0])
         self._tell("")
         game.add_listener(self._listener)
 
@@ -224,8 +228,10 @@ class TurnTaking(Stage):
     def _show_hint(self, move: Any) -> None:
         self._hint = [move]
         self._refresh()
-        name = escape(move_name(self._game.board, move))
-        self._progress.value = f"Hint: {self._players.usual} would play <b>{name}</b>."
+        board = self._game.board
+        name, found = called(board, move, self._rules), plain_cause(board, move, self._rules, "It")
+        hint = f"Hint: {self._players.usual} would play <b>{escape(name)}</b>."
+        self._progress.value = f"{hint} {escape(found.text)}" if found else hint
 
 
 class _Listener(GameListener):

@@ -2,12 +2,13 @@
 
 import os
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import ipywidgets
 
 from gomoku_edu.drawing.board import BoardSketch
-from gomoku_edu.drawing.charts.values_by_move import ValueChart
+from gomoku_edu.drawing.charts.values_by_move import USUAL_SIZE, ValueChart
 from gomoku_edu.drawing.picture import Picture
 from gomoku_edu.files import FilePath
 from gomoku_edu.players.smart import SmartAI
@@ -27,8 +28,10 @@ from gomoku_edu.widgets.common.stage import Stage, StageBoard
 from gomoku_edu.widgets.explorer.widget import Explorer, explore
 from gomoku_edu.widgets.play.panel import Play
 from gomoku_edu.widgets.play.saving import game_of
-from gomoku_edu.widgets.play.start import play
+from gomoku_edu.widgets.replay.playing_on import is_own_blunder, own_move, players_for
 from gomoku_edu.widgets.replay.text import depth_note, opinion_html, status_html, title
+
+STEP_KEYS = {"First": "Home", "Back": "←", "Next": "→", "Last": "End"}
 
 
 def replay(
@@ -70,14 +73,14 @@ class Replay(Stage):
         super().__init__(large=large)
         self._tracer = Worker(self._lock)  # for "Explore", which need not wait for the chart
         self._review, self._number = review, 0
-        self._board_view = StageBoard()
+        self._board_view = StageBoard(on_step=self._guard(self._step))
         self._status, self._opinion, self._plot, self._progress = (
             ipywidgets.HTML() for _ in "1234"
         )
         self._turns = row()
         self._explorer: Explorer | None = None
         self._game: Play | None = None  # from "Play on from here"
-        self._board_view.observe(self._guard(lambda _: self._refresh()), "room")
+        self._board_view.observe(self._guard(lambda _: self._refresh()), ["room", "extra"])
         self._build(records)
         with self._lock:
             self._begin(review)
@@ -87,15 +90,16 @@ class Replay(Stage):
         self._slider.style.description_width = "initial"
         self._slider.observe(self._guard(lambda _: self._slid()), "value")
         self._steps = [
-            self._button("First", lambda: self.go_to(0)),
-            self._button("Back", lambda: self.go_to(max(self._number - 1, 0))),
-            self._button("Next", lambda: self.go_to(min(self._number + 1, self._review.last))),
-            self._button("Last", lambda: self.go_to(-1)),
+            self._button(step, partial(self._step, step), f"{step} ({key})")
+            for step, key in STEP_KEYS.items()
         ]
         self._branches = [
             self._button("Explore the search", self._explore_here),
-            self._button("Play on from here", self._play_here),
+            self._button(
+                "Play on from here", lambda: self._play_from(self._start_for_playing_on())
+            ),
         ]
+        self._again = self._button("Try again", lambda: self._play_from(self._other_start()))
         self._stop, self._resume = (
             self._button("Stop", self.stop),
             self._button("Resume", self.resume),
@@ -112,11 +116,11 @@ class Replay(Stage):
         show(games, len(records) > 1)
         left = [self._board_view, self._slider, row(*self._steps), games]
         right = [
-            self._status, self._opinion, self._plot, self._turns,
-            row(depths, *self._branches, self._return),
+            self._status, self._opinion,
+            row(depths, *self._branches, self._again, self._return),
             row(self._stop, self._resume, self._progress), self._problem,
         ]  # fmt: skip
-        self._arrange(left, right, back="Back to the replay")
+        self._arrange(left, right, [self._plot, self._turns], back="Back to the replay")
         self._scene.add_class("ge-charted")
 
     # For cells
@@ -158,9 +162,9 @@ class Replay(Stage):
         return explore(_traced(self.board, self._review.depth), large=self._large)
 
     def play_on(self) -> Play:
-        """A game against SmartAI from the board that is shown. You are the player to move."""
+        """A game from the board that is shown or, at a blunder of your own, from just before it."""
         with self._lock:
-            return play(self._so_far(), depth=self._review.depth, large=self._large)
+            return self._game_from(self._start_for_playing_on())
 
     def stop(self) -> None:
         """Stop searching. The values so far are kept."""
@@ -203,7 +207,11 @@ class Replay(Stage):
     def _begin(self, review: Review) -> None:
         if review.record is not self._review.record:
             self._number = 0
-        self._review, self._charted, self._listed = review, -1, dict[int, str]({0: ""})
+        self._review, self._charted, self._listed = (
+            review,
+            (-1, USUAL_SIZE),
+            dict[int, str]({0: ""}),
+        )
         self._slider.value = self._number
         self._slider.max = review.last
         self.resume()
@@ -212,8 +220,38 @@ class Replay(Stage):
         if self._slider.value != self._number:
             self.go_to(self._slider.value)
 
-    def _so_far(self) -> Record:
-        return Record(self.record.start, self.record.moves[: self._number])
+    def _step(self, step: str) -> None:
+        number, last = self._number, self._review.last
+        goals = {
+            "First": 0,
+            "Back": max(number - 1, 0),
+            "Next": min(number + 1, last),
+            "Last": last,
+        }
+        self.go_to(goals[step])
+
+    def _start_for_playing_on(self) -> int:
+        return self._number - is_own_blunder(self._review, self._number)
+
+    def _other_start(self) -> int:
+        """For the second button: after your blunder, else before your latest move, else -1."""
+        if is_own_blunder(self._review, self._number):
+            return self._number
+        return own_move(self._review, self._number) - 1
+
+    def _game_from(self, number: int, panel: Play | None = None) -> Play:
+        """A panel that is given is used again, so that it can bring back the game that it had."""
+        moves, (players, notes) = self.record.moves, players_for(self._review, number)
+        game = game_of(Record(self.record.start, moves[:number]))
+        if panel is None:
+            panel = Play(game, players, self._large)
+        else:
+            panel._adopt(game, players)
+        if number < self._number:
+            played = game.board.move_name(moves[number])
+            notes.insert(0, f"Try move {number + 1} again. In the game, it was {played}.")
+        panel._tell(" ".join(notes))
+        return panel
 
     def _explore_here(self) -> None:
         board, depth = self.board, self._review.depth
@@ -227,14 +265,11 @@ class Replay(Stage):
         self._tracer.start(lambda: _traced(board, depth), done, self._failed)
         self._refresh()
 
-    def _play_here(self) -> None:
+    def _play_from(self, number: int) -> None:
+        if number < 0:
+            return  # the click was for an earlier position
         self._tracer.stop()
-        if self._game is None:
-            self._game = self.play_on()
-        else:  # the same panel, which can bring back the game that it had
-            players = self._game._players.copy()
-            players.move_human_to(self.board.to_move)
-            self._game._adopt(game_of(self._so_far()), players)
+        self._game = self._game_from(number, self._game)
         self._cover(self._game)
         self._refresh()
 
@@ -250,10 +285,17 @@ class Replay(Stage):
         self._status.value = status_html(review, number)
         self._opinion.value = opinion_html(review, number)
         if redraw:
-            self._plot.value = f'<div class="ge-scroll">{self._value_chart().svg_at(number)}</div>'
+            width, height = self._board_view.extra
+            chart = self._value_chart((max(width, 260), min(height, max(width // 2, 140))))
+            self._plot.value = chart.svg_at(number)
             self._list_turning_points()
         for button in self._branches:
             button.disabled = self.board.is_over
+        other = self._other_start()
+        label = f"Try move {max(other + 1, 1)} again"
+        label = f"Play on after move {number}" if other == number else label
+        self._again.description = self._again.tooltip = label
+        self._again.disabled = other < 0
         searched, total = len(review.opinions), review.last + 1
         show(self._return, self._game is not None)
         show(self._stop, self._worker.busy or self._tracer.busy)
@@ -270,10 +312,10 @@ class Replay(Stage):
             sketch.outline(opinion.full.move)
         return sketch
 
-    def _value_chart(self) -> ValueChart:
-        if len(values := self.values) != self._charted:
+    def _value_chart(self, size: tuple[int, int] = USUAL_SIZE) -> ValueChart:
+        if (wanted := (len(values := self.values), size)) != self._charted:
             marked = [move for move in self.turning_points if move < len(values)]
-            self._chart, self._charted = ValueChart(values, self._review.last, marked), len(values)
+            self._chart, self._charted = ValueChart(values, self._review.last, marked, size), wanted
         return self._chart
 
     def _list_turning_points(self) -> None:

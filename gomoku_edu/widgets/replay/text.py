@@ -9,6 +9,7 @@ from gomoku_edu.rules.player import Player
 from gomoku_edu.search.values import plies_text, value_text
 from gomoku_edu.widgets.common.panel import player_html
 from gomoku_edu.widgets.play.moves import winner_of
+from gomoku_edu.widgets.replay.playing_on import is_own_blunder
 
 
 def title(record: Record) -> str:
@@ -45,6 +46,10 @@ def opinion_html(review: Review, number: int) -> str:
     lines = [] if review.boards[number].is_over else _search_lines(review, number)
     if why := review.turning_points().get(number):
         lines.append(f"<b>◆ Turning point:</b> {why}.")
+    if is_own_blunder(review, number):
+        lines[-1] += " <i>Play on from here</i> lets you try this move again."
+    if number == 0 < review.last:
+        lines.append('<span class="ge-note">Click the board, and then ← and → step too.</span>')
     if number == review.last:
         if more := len(review.record.moves) - number:
             lines.append(f"The record has {more} more, played under other rules.")

@@ -10,17 +10,25 @@ from gomoku_edu.tracing.limits import Limits
 from gomoku_edu.tracing.run import trace
 from gomoku_edu.tracing.scores import wins_number
 from gomoku_edu.tracing.trace import Trace
-from gomoku_edu.widgets.play.reasons import Outlook, Reasons
-from gomoku_edu.widgets.play.sentences import called
+from gomoku_edu.widgets.board.grid_rules import GridRules
+from gomoku_edu.widgets.play.why.reasons import Outlook, Reasons
+from gomoku_edu.widgets.play.why.sentences import not_considered, sentence_case
 
 
 class Visits(Reasons):
     """The search that chose the move is made again, from its seed. A value is a win rate."""
 
-    def __init__(self, ai: MonteCarloAI, position: Any, played: Any, own: bool) -> None:
+    def __init__(
+        self,
+        ai: MonteCarloAI,
+        position: Any,
+        played: Any,
+        own: bool,
+        rules: GridRules | None = None,
+    ) -> None:
         self.ai = copy(ai)
         self.ai.seed = next(seed for seed in (ai._latest_seed, ai.seed, 0) if seed is not None)
-        super().__init__(self.ai, position, played, own)
+        super().__init__(self.ai, position, played, own, rules)
         self._choice: Any = None
         self.scaled = False  # do its "wins" stand for scores?
 
@@ -49,7 +57,7 @@ class Visits(Reasons):
         return self._tree
 
     def verdict(self) -> str:
-        name, most = type(self.ai).__name__, called(self.position, self._choice)
+        name, most = type(self.ai).__name__, self.called(self._choice)
         games = f"played out {self.ai.iterations:,} games"
         if not self.own:
             return f"This is only {name}'s opinion. It {games}, and tried {most} most."
@@ -58,12 +66,14 @@ class Visits(Reasons):
         return f"{name} {games}, and chose the move that it tried most: {most}."
 
     def answer(self, move: Any) -> str:
-        outlook, name = self.find(move), called(self.position, move)
+        outlook, name = self.find(move), self.called(move)
         if outlook is None and move in self.candidates:
-            return f"{name} was never tried: there were too few playouts to reach it."
+            return (
+                f"{sentence_case(name)} was never tried: there were too few playouts to reach it."
+            )
         if outlook is None:
             ai = type(self.ai).__name__
-            return f"{name} was not considered: it is not among the moves that {ai} lists."
+            return not_considered(name, ai)
         wins, played = wins_number(outlook.value * outlook.visits), self.find(self.played)
         text = f"{outlook.visits:,} of the games began with {name}, and "
         if self.scaled:

@@ -1,7 +1,5 @@
 """The pictures of "Why this move?": shaded candidates, and the play that is expected."""
 
-from collections import Counter
-from functools import lru_cache
 from math import inf
 from typing import Any
 
@@ -11,18 +9,18 @@ from gomoku_edu.drawing.canvas import Canvas, text_width
 from gomoku_edu.drawing.charts.tables import brief
 from gomoku_edu.drawing.grids import GridSketch, Window
 from gomoku_edu.drawing.positions import draw_position
-from gomoku_edu.heuristics import line_estimate
 from gomoku_edu.rules.board import Board
 from gomoku_edu.rules.location import Line, Location
 from gomoku_edu.rules.player import Player
 from gomoku_edu.rules.position import move_name
 from gomoku_edu.search.values import Ending, rank, value_text
-from gomoku_edu.weights import Weights, weights_for
 from gomoku_edu.widgets.board.cells import EDGES, cell_of, sketch_of
-from gomoku_edu.widgets.play.reasons import Outlook, Reasons
-from gomoku_edu.widgets.play.sentences import cells_along, positions_along, worth
+from gomoku_edu.widgets.play.why.causes import cause
+from gomoku_edu.widgets.play.why.line_sums import estimate_weights, winnable_lines
+from gomoku_edu.widgets.play.why.reasons import Outlook, Reasons
+from gomoku_edu.widgets.play.why.sentences import cells_along, positions_along, worth
 
-SMALLEST_LABEL, SMALLEST_CELL = 11, 15  # pixels
+SMALLEST_LABEL, SMALLEST_CELL = theme.SMALLEST_TEXT, 15  # pixels
 MOST_BANDS = 8
 
 
@@ -65,6 +63,16 @@ def draw_candidates(sketch: GridSketch, reasons: Reasons, asked: list[Any]) -> N
             sketch.outline(cell, theme.INK, stroke_dasharray="4 4")
 
 
+def draw_causes(sketch: GridSketch, reasons: Reasons, asked: list[Any]) -> None:
+    """A band along each line that the words speak of, in the colour of its move's outline."""
+    bands: dict[tuple[Location, ...], str] = {}
+    for move, colour in zip([reasons.played, *asked], (theme.ACCENT, theme.INK), strict=False):
+        if (found := cause(reasons, move)) and found.cells:
+            bands.setdefault(tuple(sorted(found.cells)), colour)
+    for cells, colour in bands.items():
+        sketch.line(cells, colour, opacity=0.2, class_="ge-cause")
+
+
 def fitting_label(sketch: GridSketch, outlook: Outlook) -> str:
     """The value as it is written in a cell, or "" if there is no room."""
     fitting = (t for t in labels(outlook) if text_width(t, _label_size(sketch)) <= sketch.cell + 2)
@@ -102,6 +110,7 @@ def draw_line(reasons: Reasons, outlook: Outlook, beside: list[Outlook], room: i
         return draw_position(last, room=room)
     if isinstance(last, Board):
         sketch = _with_lines(last, _window(reasons, beside, room), reasons.searcher, room)
+    sketch.shade_won(reasons.rules.winning_runs(steps[-2], last))
     sketch.marks()
     for number, cell in enumerate(cells_along(steps, outlook.line), start=1):
         if cell:
@@ -109,41 +118,13 @@ def draw_line(reasons: Reasons, outlook: Outlook, beside: list[Outlook], room: i
     return sketch.canvas
 
 
-def counted_lines(board: Any, searcher: Any) -> dict[Player, Counter[float]] | None:
-    """How many lines of each weight make up the estimate. None if it is not that sum."""
-    weights = _weights(board, searcher)
-    if weights is None:
-        return None
-    return {
-        player: Counter(weights[marks] for _, marks in _winnable(board, player) if weights[marks])
-        for player in Player
-    }
-
-
-def _weights(board: Any, searcher: Any) -> Weights | None:
-    if not isinstance(board, Board) or board.is_over or not hasattr(searcher, "estimate"):
-        return None
-    try:
-        weights = weights_for(board, getattr(searcher, "weights", None))
-    except (TypeError, ValueError):  # a student's `weights` may mean something else
-        return None
-    same = searcher.estimate(board) == line_estimate(board, searcher.me, weights=weights)
-    return weights if same else None
-
-
-@lru_cache(maxsize=8)  # the sum, the bands and the crop all ask
-def _winnable(board: Board, player: Player) -> list[tuple[Line, int]]:
-    """The lines that hold no opposing mark, and the player's marks in each."""
-    mine = {cell for cell, owner in board.stones.items() if owner is player}
-    theirs = board.stones.keys() - mine
-    return [(line, len(mine.intersection(line))) for line in board.lines if theirs.isdisjoint(line)]
-
-
 def _bands(board: Board, searcher: Any) -> list[tuple[Line, Player]]:
     """The fullest lines: those with the most marks, and the next kind if they are still few."""
-    if _weights(board, searcher) is None:
+    if estimate_weights(board, searcher) is None:
         return []
-    lines = [(marks, line, p) for p in Player for line, marks in _winnable(board, p) if marks > 1]
+    lines = [
+        (marks, line, p) for p in Player for line, marks in winnable_lines(board, p) if marks > 1
+    ]
     least = max((marks for marks, _, _ in lines), default=0)
     while least > 2 and sum(marks >= least - 1 for marks, _, _ in lines) <= MOST_BANDS:
         least -= 1

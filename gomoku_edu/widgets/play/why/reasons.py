@@ -10,6 +10,8 @@ from gomoku_edu.rules.position import legal_move
 from gomoku_edu.search.values import Ending, rank
 from gomoku_edu.tracing.run import trace
 from gomoku_edu.tracing.trace import Trace
+from gomoku_edu.widgets.board.grid_rules import GridRules
+from gomoku_edu.widgets.play.moves import called
 
 DEEPEST_TREE = 4  # beyond this, the textbook search takes minutes on a gomoku board
 
@@ -39,15 +41,22 @@ class Reasons:
     (8, -52)
     """
 
-    def __init__(self, searcher: Any, position: Any, played: Any, own: bool) -> None:
+    def __init__(
+        self, searcher: Any, position: Any, played: Any, own: bool, rules: GridRules | None = None
+    ) -> None:
+        self.rules = rules or GridRules(position)
         self.searcher, self.position, self.played, self.own = searcher, position, played, own
         self.candidates: list[Any] = []
         self.outlooks: list[Outlook] = []  # a list, since a game's moves may not be hashable
+        self.causes: dict[tuple[int, bool], Any] = {}  # kept by `cause`, as every redraw asks
         self._tree: Trace | None = None
 
     @property
     def has_tree(self) -> bool:
         return isinstance(self.searcher, MinMaxAI)
+
+    def called(self, move: Any) -> str:
+        return called(self.position, move, self.rules)
 
     def value_candidates(self) -> None:
         """A search of its own for each move: alpha-beta at the root would give only bounds."""

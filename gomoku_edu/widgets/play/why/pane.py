@@ -13,19 +13,26 @@ from gomoku_edu.rules.position import move_name
 from gomoku_edu.search.values import Ending, plies_text, rank, value_text
 from gomoku_edu.tracing.scores import same_number
 from gomoku_edu.widgets.common.panel import column, player_html, row, show
-from gomoku_edu.widgets.play.pictures import (
-    counted_lines,
+from gomoku_edu.widgets.play.why.causes import cause
+from gomoku_edu.widgets.play.why.line_sums import counted_lines
+from gomoku_edu.widgets.play.why.pictures import (
     draw_line,
     fitting_label,
     labels,
     outlook_text,
     shade_of,
 )
-from gomoku_edu.widgets.play.reasons import Outlook, Reasons
-from gomoku_edu.widgets.play.sentences import called, positions_along, sentence
-from gomoku_edu.widgets.play.visits import Visits
+from gomoku_edu.widgets.play.why.reasons import Outlook, Reasons
+from gomoku_edu.widgets.play.why.sentences import (
+    not_considered,
+    positions_along,
+    sentence,
+    sentence_case,
+)
+from gomoku_edu.widgets.play.why.visits import Visits
 
 MOST_LISTED = 8
+INVITATION = "And why not somewhere else? Click any other move on the board."
 
 
 class WhyPane:
@@ -49,46 +56,65 @@ class WhyPane:
         self._search = button("Search it anyway", lambda: search(self.asked[0]))
         leave = button("Back to the game", back)
         leave.button_style, self._title.layout.flex = "primary", "1 1 auto"
-        cards = row(
+        self.cards = row(
             column(self._cards[0], self._trees[0]),
             column(self._cards[1], self._trees[1], self._search),
-        )
-        self.box = column(row(self._title, leave), self._verdict, cards.add_class("ge-cards"))
+        ).add_class("ge-cards")
+        self.box = column(row(self._title, leave), self._verdict, self.legend)
 
     def refresh(self, room: int, board: Any) -> None:
         """Show the reasons, with pictures `room` pixels across, beside this sketch or None."""
         reasons = self.reasons
-        show(self.box, reasons is not None)
+        for part in (self.box, self.cards):
+            show(part, reasons is not None)
         legend = reasons and _legend(reasons) + _unwritten(reasons, board)
         self.legend.value = f'<span class="ge-note">{legend}</span>' if legend else ""
         if reasons is None:
             return
-        title = f"Why {called(reasons.position, reasons.played)}?"
+        title = f"Why {reasons.called(reasons.played)}?"
         self._title.value = f'<div class="ge-status" role="status">{escape(title)}</div>'
-        self._verdict.value = escape(verdict(reasons))
-        self._cards[
-            1
-        ].value = (
-            '<p class="ge-note">And why not somewhere else? Click any other move on the board.</p>'
-        )
+        first, *rest = map(escape, opening(reasons))
+        self._verdict.value = f"<p><b>{first}</b> {' '.join(rest)}</p>"
+        self._cards[1].value = f'<p class="ge-note">{INVITATION}</p>'
         show(self._trees[1], False)
         moves = [reasons.played, *self.asked]
         for move, card, tree in zip(moves, self._cards, self._trees, strict=False):
             card.value = (
                 f'<div class="ge-card" aria-live="polite">{_card(reasons, move, moves, room)}</div>'
             )
-            tree.description = tree.tooltip = f"Tree at {called(reasons.position, move)}"
+            tree.description = tree.tooltip = f"Tree at {reasons.called(move)}"
             valued = reasons.find(move) is not None
             show(tree, valued and reasons.has_tree)
         unvalued = any(reasons.find(move) is None for move in self.asked)
         show(self._search, unvalued and not isinstance(reasons, Visits))
 
 
+def explanation(reasons: Reasons, asked: list[Any]) -> str:
+    """All the pane's sentences."""
+    moves = [reasons.played, *asked]
+    return " ".join([*opening(reasons), *(_words(reasons, move) for move in moves)])
+
+
+def opening(reasons: Reasons) -> list[str]:
+    """What decided the move, and then who searched. If no search chose it, that comes first."""
+    found, best = cause(reasons, reasons.played), [outlook.move for outlook in reasons.best()]
+    told = [found.text, verdict(reasons)] if found else [verdict(reasons)]
+    own_way = isinstance(reasons.searcher, MinMaxAI) and reasons.own and reasons.played not in best
+    return told[::-1] if own_way else told
+
+
+def _words(reasons: Reasons, move: Any) -> str:
+    """A card's. For a move that was never tried, that is what decided."""
+    found = cause(reasons, move) if move != reasons.played else None
+    told = [found.text, answer(reasons, move)] if found else [answer(reasons, move)]
+    return " ".join(told if reasons.find(move) else told[::-1])
+
+
 def verdict(reasons: Reasons) -> str:
     """Who searched, how far, and how the move that was played stands among the candidates."""
     if isinstance(reasons, Visits):
         return reasons.verdict()
-    searcher, position = reasons.searcher, reasons.position
+    searcher = reasons.searcher
     name = type(searcher).__name__
     if not isinstance(searcher, MinMaxAI):
         return f"{name} thinks against a clock, so a second search may differ from its first."
@@ -97,15 +123,15 @@ def verdict(reasons: Reasons) -> str:
     text = f"{who} {plies_text(searcher.depth)} ahead"
     if reasons.played not in best and reasons.own and best:
         return (
-            f"{name} chose {called(position, reasons.played)} in a way of its own. A search of "
+            f"{name} chose {reasons.called(reasons.played)} in a way of its own. A search of "
             f"each of its moves, {plies_text(searcher.depth)} ahead, prefers "
-            f"{called(position, best[0])}."
+            f"{reasons.called(best[0])}."
         )
     if reasons.played not in best:
-        return f"{text}, and would prefer {called(position, best[0])}." if best else f"{text}."
+        return f"{text}, and would prefer {reasons.called(best[0])}." if best else f"{text}."
     if len(best) == count > 1:
         return f"{text}: all {count} moves are worth the same."
-    text += f": {called(position, reasons.played)} is the "
+    text += f": {reasons.called(reasons.played)} is the "
     text += f"best of {count} moves" if count > 1 else "only move it considers"
     return text + (f", tied with {len(best) - 1} more." if len(best) > 1 else ".")
 
@@ -114,12 +140,12 @@ def answer(reasons: Reasons, move: Any) -> str:
     """What follows this move, or why that is not known."""
     if isinstance(reasons, Visits):
         return reasons.answer(move)
-    outlook, name = reasons.find(move), called(reasons.position, move)
+    outlook, name = reasons.find(move), reasons.called(move)
     if outlook:
-        return sentence(reasons.position, outlook)
+        return sentence(reasons.position, outlook, reasons.rules)
     ai = type(reasons.searcher).__name__
     if isinstance(reasons.searcher, MinMaxAI):
-        return f"{name} was not considered: it is not among the moves that {ai} lists."
+        return not_considered(name, ai)
     return f"{ai} keeps no value for {name}."
 
 
@@ -162,13 +188,13 @@ def _unwritten(reasons: Reasons, board: Any) -> str:
 
 
 def _card(reasons: Reasons, move: Any, both: list[Any], room: int) -> str:
-    outlook, name = reasons.find(move), escape(called(reasons.position, move))
-    said = f"<p>{escape(answer(reasons, move))}</p>"
+    outlook, name = reasons.find(move), escape(sentence_case(reasons.called(move)))
+    said = f"<p>{escape(_words(reasons, move))}</p>"
     if outlook is None:
         return f"<b>{name}</b>{said}"
     heading = f"<b>{name}: {outlook_text(outlook, reasons.position.to_move)}</b>"
-    notes = filter(None, [_standing(reasons, outlook), _ending(reasons, outlook)])
-    small = "".join(f'<div class="ge-sum">{note}</div>' for note in notes)
+    notes = {"ge-sum ge-standing": _standing(reasons, outlook), "ge-sum": _ending(reasons, outlook)}
+    small = "".join(f'<div class="{kind}">{note}</div>' for kind, note in notes.items() if note)
     beside = [found for found in map(reasons.find, both) if found]
     return heading + draw_line(reasons, outlook, beside, room).svg() + said + small
 
