@@ -34,7 +34,7 @@ def start(*sides):
 
 
 def read():
-    heard.append(input().strip())
+    heard.append(input())
     return heard[-1]
 
 

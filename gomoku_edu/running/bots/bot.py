@@ -81,6 +81,8 @@ class Bot:
             }.get(halted.reason, "crashed: its process ended")
             if self._entrant.is_engine and halted.reason in ("timeout", "output-flood"):
                 fault += f". {instead_of_an_answer(halted.printed)}"
+                if method == "create" and not halted.printed:  # a move may just be slow
+                    fault += " Does it flush its output after each answer?"
         if fault:
             raise Forfeit(fault)
         return answer

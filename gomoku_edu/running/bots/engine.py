@@ -99,9 +99,10 @@ class Engine(TimeKeeper):
             self._send(f"PLAY {reply[2]},{reply[3]}")
 
     def _send(self, *lines: str) -> None:
+        """The protocol's CR LF is Windows' line break. Elsewhere, many engines choke on the CR."""
         assert self._process.stdin
         with suppress(OSError):  # it has ended, as reading will find
-            self._process.stdin.write("".join(f"{line}\r\n" for line in lines).encode())
+            self._process.stdin.write("".join(line + os.linesep for line in lines).encode())
             self._process.stdin.flush()
 
     def _wait_for(self, pattern: str) -> re.Match[str]:
@@ -144,7 +145,7 @@ def instead_of_an_answer(printed: str) -> str:
     """
     lines = [line.strip() for line in printed.splitlines() if line.strip()]
     if not lines:
-        return "It printed nothing. Does it flush its output after each answer?"
+        return "It printed nothing."
     whole = lines[:-1] if len(printed) >= KEPT_OUTPUT else lines
     stray = (line for line in whole if not line.upper().startswith(("MESSAGE", "DEBUG")))
     return f"It printed {next(stray, lines[0])[:60]!r}, but no answer on a line of its own."

@@ -10,6 +10,7 @@ from engines import write_engine
 
 from gomoku_edu import Board, DumbAI, tournament
 from gomoku_edu.course.tournament.entrants import gather
+from gomoku_edu.running.bots import bot
 
 contest = partial(tournament, size=6, openings=[""], seconds=10, progress=False)
 on_posix = pytest.mark.skipif(os.name == "nt", reason="Windows has no #! lines")
@@ -157,10 +158,13 @@ def has_ended(pid):
     [
         ("pbrain-a.py", "def start(n): say('ERROR 20 only')", "START 6 with 'ERROR 20 only'. Many"),
         ("pbrain-a.py", "import win99api", "No module named 'win99api'"),
+        ("pbrain-a.py", "def start(n): pass", "It printed nothing. Does it flush its output"),
         pytest.param("pbrain-a.exe", "", "is not a program for this computer", marks=on_posix),
     ],
 )
-def test_an_engine_that_cannot_start(tmp_path, name, habits, reason):
+def test_an_engine_that_cannot_start(tmp_path, monkeypatch, name, habits, reason):
+    if "flush" in reason:
+        monkeypatch.setattr(bot, "LOADING_SECONDS", 2)
     for game in contest([write_engine(tmp_path, habits, name), DumbAI]).games:
         assert game.forfeit.startswith("pbrain-a could not start: it ") and reason in game.forfeit
 
