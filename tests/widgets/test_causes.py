@@ -9,12 +9,22 @@ import pytest
 from games import HEURISTIC
 from threat_oracle import STEPS, Sheet, other, place
 
-from gomoku_edu import Board, ExpertAI, MonteCarloAI, SmartAI, adjacent_moves, alphabeta, play
+from gomoku_edu import (
+    Board,
+    ExpertAI,
+    MonteCarloAI,
+    Player,
+    SmartAI,
+    adjacent_moves,
+    alphabeta,
+    play,
+)
 from gomoku_edu.widgets.play.why.causes import cause
 from gomoku_edu.widgets.play.why.pane import explanation
 from gomoku_edu.widgets.play.why.reasons import Reasons
 from gomoku_edu.widgets.play.why.sentences import sentence
 from gomoku_edu.widgets.play.why.tactics import plain_cause
+from gomoku_edu.widgets.play.why.threats import fours
 from gomoku_edu.widgets.play.why.visits import Visits
 
 SHAPES = [(9, 5), (9, 5), (15, 5), ((6, 8), 4), (7, 4), (3, 3), (5, 3), (10, 6)]
@@ -23,17 +33,15 @@ CELL, NUMBER = r"([a-z]\d+)", r"(−?\d+)"
 
 
 def scramble(seed):
-    """A position from play with some careless moves, which is rich in threats."""
+    """A position from play with some careless moves, rich in threats. Fours come last."""
     dice = random.Random(seed)
     size, length = SHAPES[seed % len(SHAPES)]
     board = Board(size, win_length=length)
-    for _ in range(dice.randint(1, 5 * length)):
-        careful = dice.random() < 0.8
+    for left in range(dice.randint(1, 6 * length), 0, -1):
         move = SmartAI(board.to_move, 2).search(board).move
-        after = board.play(move if careful else dice.choice(adjacent_moves(board)))
-        if after.is_over or (SmartAI(after.to_move, 1).search(after).ends_in and seed % 5):
-            continue  # and only sometimes is a win there for the taking
-        board = after
+        after = board.play(move if dice.random() < 0.6 else dice.choice(adjacent_moves(board)))
+        too_soon = left > seed % 3 and any(fours(after, player) for player in Player)
+        board = board if after.is_over or too_soon else after
     return board, dice
 
 

@@ -69,7 +69,7 @@ class FileBox:
         load: Callable[[str], str], tell: Callable[[str], None],
     ) -> None:  # fmt: skip
         self._load, self._tell = load, tell
-        self._waiting: tuple[SavedGame, str] | None = None  # with the name of its file
+        self._waiting: tuple[SavedGame, str, Path] | None = None  # with its file, and the folder
         self._name = ipywidgets.Text("my-game.sgf", description="File", layout={"width": "170px"})
         self._name.style.description_width = "initial"
         self._name.observe(lambda _: self._cancel(), "value")
@@ -100,7 +100,7 @@ class FileBox:
             raise _in_plain_words("save", path, error) from None
 
     def _ask(self, game: SavedGame, path: str) -> None:
-        self._waiting, self._folder, count = (game, path), Path.cwd(), len(game.record.moves)
+        self._waiting, count = (game, path, Path.cwd()), len(game.record.moves)
         which = f"the game as it was after move {count}" if count else "a game with no moves"
         self._question.value = (
             f'<b role="alert">{escape(path)} already exists.</b> Replace it with {which}?'
@@ -111,7 +111,8 @@ class FileBox:
         waiting = self._waiting  # None, if this is the second click of two
         self._cancel()
         if waiting:  # in another folder, the name means a file that was not asked about
-            self._saved(*waiting, overwrite=Path.cwd() == self._folder)
+            game, path, folder = waiting
+            self._saved(game, path, overwrite=Path.cwd() == folder)
 
     def _opened(self) -> None:
         path = self._path()

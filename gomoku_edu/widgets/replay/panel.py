@@ -289,13 +289,14 @@ class Replay(Stage):
             chart = self._value_chart((max(width, 260), min(height, max(width // 2, 140))))
             self._plot.value = chart.svg_at(number)
             self._list_turning_points()
-        for button in self._branches:
-            button.disabled = self.board.is_over
+        explore_button, play_button = self._branches
+        explore_button.disabled = self.board.is_over
+        play_button.disabled = review.boards[self._start_for_playing_on()].is_over
         other = self._other_start()
         label = f"Try move {max(other + 1, 1)} again"
         label = f"Play on after move {number}" if other == number else label
         self._again.description = self._again.tooltip = label
-        self._again.disabled = other < 0
+        self._again.disabled = other < 0 or review.boards[other].is_over
         searched, total = len(review.opinions), review.last + 1
         show(self._return, self._game is not None)
         show(self._stop, self._worker.busy or self._tracer.busy)
