@@ -1,6 +1,5 @@
 """One bot against the library's players, from the weakest to the strongest."""
 
-import math
 import os
 import threading
 import time
@@ -18,6 +17,7 @@ from gomoku_edu.course.tournament.games import TournamentGame
 from gomoku_edu.course.tournament.ladder_result import OPENINGS, LadderResult
 from gomoku_edu.course.tournament.openings import choose_openings
 from gomoku_edu.course.tournament.referee import Pairing, play_game
+from gomoku_edu.course.tournament.round_robin import check_options
 from gomoku_edu.players.controller import RandomAI
 from gomoku_edu.players.expert import ExpertAI
 from gomoku_edu.players.smart import SmartAI
@@ -49,15 +49,7 @@ def ladder(
     total_seconds: after this long, the games that are left are not played.
     seed: chooses the openings.
     """
-    for name, value in (("seconds", seconds), ("total_seconds", total_seconds)):
-        if (
-            isinstance(value, bool)
-            or not isinstance(value, int | float)
-            or not 0 < value < math.inf
-        ):
-            raise ValueError(f"{name} must be a number above 0, not {value!r:.60}.")
-    if type(seed) is not int:
-        raise ValueError(f"seed must be a whole number, not {seed!r:.60}.")
+    check_options(seed, seconds=seconds, total_seconds=total_seconds)
     if os.environ.get("NBGRADER_EXECUTION"):  # nobody is watching, and the tests need the time
         return LadderResult("", [], [])
     deadline = _Deadline(total_seconds)

@@ -49,14 +49,7 @@ def tournament(
     >>> result.games[1]
     <TournamentGame SmartAI v DumbAI, 5 moves: SmartAI won>
     """
-    if (
-        isinstance(seconds, bool)
-        or not isinstance(seconds, int | float)
-        or not 0 < seconds < math.inf
-    ):
-        raise ValueError(f"seconds is the time for a move: a number above 0, not {seconds!r}.")
-    if type(seed) is not int:
-        raise ValueError(f"seed must be a whole number, not {seed!r}.")
+    check_options(seed, seconds=seconds)
     start = _start(board, size, win_length)
     starts = choose_openings(start, openings, seed)
     entrants = gather(bots, workers=workers, client=client, start=start)
@@ -65,7 +58,7 @@ def tournament(
             f"A tournament needs two bots or more, not {len(entrants)}. "
             'Add a .py file, a class, or the name of a built-in player such as "SmartAI".'
         )
-    games = play_pairs(
+    games = _play(
         combinations(entrants, 2), starts,
         seconds=seconds, seed=seed, workers=workers, client=client, progress=progress,
     )  # fmt: skip
@@ -75,7 +68,7 @@ def tournament(
     return TournamentResult(names, games, heading)
 
 
-def play_pairs(
+def _play(
     pairs: Iterable[tuple[Entrant, Entrant]],
     starts: list[Opening],
     *,
@@ -97,6 +90,14 @@ def play_pairs(
     finally:
         cancelled.set()  # after an interrupt, the games under way end at their next move
     return [games[number] for number in sorted(games)]
+
+
+def check_options(seed: object, **times: object) -> None:
+    for name, time in times.items():
+        if isinstance(time, bool) or not isinstance(time, int | float) or not 0 < time < math.inf:
+            raise ValueError(f"{name} must be a number above 0, not {time!r:.60}.")
+    if type(seed) is not int:
+        raise ValueError(f"seed must be a whole number, not {seed!r:.60}.")
 
 
 def _start(board: Position | None, size: int | tuple[int, int], win_length: int) -> Any:
