@@ -32,4 +32,5 @@ def test_a_board_is_clicked(browser, tmp_path):
         assert page.evaluate("Jupyter.notebook.ncells()") == 1
         expect(page.locator(".ge-still")).to_be_hidden()
         page.evaluate("Jupyter.notebook.kernel.restart()")
-        expect(page.locator(".ge-dead")).to_contain_text("Run this cell again")
+        expect(page.locator(".ge-dead")).to_contain_text("from its first cell")
+        expect(page.locator(".ge-dead button")).to_have_count(0)

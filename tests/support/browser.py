@@ -49,15 +49,18 @@ def chromium():
 
 
 @contextlib.contextmanager
-def jupyter_lab(folder, command=None):
-    """Serve the folder with throw-away settings, and give the server's address."""
+def jupyter_lab(folder, command=None, ordinary=False):
+    """Serve the folder with throw-away settings, and give the server's address.
+
+    An `ordinary` one is as users have it: with no `jupyterapp`, and cells drawn only when in view.
+    """
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
     url = f"http://127.0.0.1:{port}"
     options = [
         "--no-browser", "--allow-root", "--ip=127.0.0.1", f"--port={port}",
-        f"--IdentityProvider.token={TOKEN}", "--LabApp.expose_app_in_browser=True",
+        f"--IdentityProvider.token={TOKEN}", f"--LabApp.expose_app_in_browser={not ordinary}",
         "--LabApp.news_url=None", "--LabApp.extension_manager=readonly",
         "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
     ]  # fmt: skip
@@ -68,7 +71,7 @@ def jupyter_lab(folder, command=None):
             server = subprocess.Popen(
                 command + options,
                 cwd=folder,
-                env=_settings(Path(home)),
+                env=_settings(Path(home), ordinary),
                 stdout=output,
                 stderr=output,
             )
@@ -84,7 +87,7 @@ def jupyter_lab(folder, command=None):
             server.wait()
 
 
-def _settings(home):
+def _settings(home, ordinary):
     files = {
         "JUPYTER_CONFIG_DIR/labconfig/page_config.json": {
             "disabledExtensions": {"@jupyter/nbgrader": True}
@@ -92,9 +95,9 @@ def _settings(home):
         "JUPYTERLAB_SETTINGS_DIR/@jupyterlab/apputils-extension/notification.jupyterlab-settings": {
             "fetchNews": "false"
         },
-        "JUPYTERLAB_SETTINGS_DIR/@jupyterlab/notebook-extension/tracker.jupyterlab-settings": {
-            "windowingMode": "none"
-        },
+        "JUPYTERLAB_SETTINGS_DIR/@jupyterlab/notebook-extension/tracker.jupyterlab-settings": (
+            {} if ordinary else {"windowingMode": "none"}
+        ),
     }
     for name, content in files.items():
         (home / name).parent.mkdir(parents=True, exist_ok=True)

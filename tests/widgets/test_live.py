@@ -108,12 +108,12 @@ def test_a_dead_panel_says_so_and_a_reopened_one_is_a_still_picture(own_lab):
     output = own_lab.run("play(Board.from_moves('e5 d4'))")
     expect(output.locator(".ge-board svg")).to_be_visible()
     page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
-    expect(output.get_by_role("alert")).to_contain_text("Run this cell again")
+    expect(output.get_by_role("alert")).to_contain_text("This panel has stopped")
     own_lab.command("docmanager:save")
     Lab(page, own_lab.url, own_lab.folder, own_lab.name)
     expect(output.get_by_text("model not found")).to_be_attached()
     expect(output.get_by_text("model not found")).to_be_hidden()
-    expect(output.get_by_text("run this cell again")).to_be_visible()
+    expect(output.get_by_text("from its first cell")).to_be_visible()
     assert output.locator("img").evaluate("image => image.naturalWidth") > 300
 
 

@@ -101,7 +101,7 @@ def program_page(words: ReportText, search: "Trace | None", step: int) -> str:
     notes = [f"{label}: {' '.join(each)}" for label, each in words.notes.items() if each]
     rows.append(_div("notes", "".join(_text("note", note) for note in notes)))
     # Until a notebook is trusted, Jupyter drops pictures, frames and our style, so the text shows.
-    text = f"{as_text(words)}\n\nFor the pictures, trust this notebook or run the cell again."
+    text = f"{as_text(words)}\n\nFor the pictures, trust this notebook or run it from the top."
     body = f'<section style="display:none">{"".join(rows)}</section>'
     body += f"<pre>{escape(text.removeprefix(words.headline))}</pre>"
     return _card(verdict, words.headline, body, "".join(words.mistakes))

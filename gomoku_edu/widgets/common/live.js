@@ -1,7 +1,7 @@
 // Runs a View's own script on the View's own model. See View in live.py.
+import { watchKernel } from "./stopped.js";
 
 const SHIELD = "data-lm-suppress-shortcuts";
-const DEAD = "This panel has stopped, because Python was restarted. Run this cell again.";
 
 /** Jupyter must not take a plain key for "cut this cell", but Ctrl+S and Shift+Enter are its own.
  * @param {KeyboardEvent} event */
@@ -11,15 +11,6 @@ function shield({ target, key, ctrlKey, metaKey, altKey, shiftKey }) {
   for (const each of document.querySelectorAll(`.ge-live[${SHIELD}], .ge-live [${SHIELD}]`)) each.removeAttribute(SHIELD);
   if (ctrlKey || metaKey || altKey || (shiftKey && key === "Enter")) return;
   target.setAttribute(SHIELD, "true");
-}
-
-/** Say so at the top of the outermost panel, and switch its controls off. @param {Element} el */
-function markDead(el) {
-  let panel = el;
-  while (panel.parentElement?.closest(".ge-live")) panel = panel.parentElement.closest(".ge-live");
-  if (panel.querySelector(".ge-dead")) return;
-  for (const part of panel.children) part.toggleAttribute("inert", true);
-  panel.insertAdjacentHTML("afterbegin", `<div class="ge ge-error ge-dead" role="alert">${DEAD}</div>`);
 }
 
 /** @param {{model: any, el: HTMLElement}} view */
@@ -36,15 +27,12 @@ async function render({ model: loader, el }) {
     ...Object.fromEntries(["get", "set", "save_changes", "send"].map((f) => [f, model[f].bind(model)])),
   };
   const close = await widget.render({ model: own, el });
-  const kernel = loader.widget_manager.kernel;
-  const check = () => /restarting|dead/.test(kernel.status) && markDead(el);
-  kernel?.statusChanged?.connect(check);
-  own.on("comm_live_update", () => model.comm_live || markDead(el));
+  const unwatch = watchKernel(model, el);
   window.addEventListener("keydown", shield, true);
   return () => {
     close?.();
     model.off(null, null, el);
-    kernel?.statusChanged?.disconnect(check);
+    unwatch();
     window.removeEventListener("keydown", shield, true);
   };
 }

@@ -1,7 +1,9 @@
 """What every widget needs to appear, to leave a still picture behind, and to close."""
 
 import base64
+import json
 import os
+from html import escape
 from typing import Any
 
 import anywidget
@@ -18,11 +20,22 @@ prepare_notebook()
 WIDGET, SVG = "application/vnd.jupyter.widget-view+json", "image/svg+xml"
 
 # The first rule hides this while the widget is on the page. The second hides JupyterLab's
-# "model not found", which stands just above it in a notebook that was opened again.
+# "model not found", which stands just above it in a notebook that was opened again. The third
+# hides the button outside JupyterLab and Notebook 7, where it could do nothing.
 _STILL = """<div class="ge-still ge-still-{id}"><style>
 body:has(.ge-live-{id}) .ge-still-{id},
-.jp-OutputArea-child:has(+ * .ge-still) > .jupyter-widgets {{ display: none }}
-</style><p>This is a still picture. To make it live, run this cell again.</p>{image}</div>"""
+.jp-OutputArea-child:has(+ * .ge-still) > .jupyter-widgets,
+.ge-still button:not(.jp-NotebookPanel .jp-Cell *) {{ display: none }}
+</style><p>{button} This is a still picture. To make it live, run the notebook from its first cell
+down to this one.</p>{image}</div>"""
+
+# A notebook that is not trusted loses `onclick`. JupyterLab then asks, and runs these commands.
+_COMMANDS = {"commands": ["notebook:run-all-above", "notebook:run-cell"], "args": {}}
+_ON_CLICK = script("common/revive.js").replace("export function", "function") + "revive(event);"
+_BUTTON = f"""<button class="jp-mod-styled jp-mod-accept" style="margin-right: 8px; cursor: pointer"
+data-commandlinker-command="apputils:run-all-enabled"
+data-commandlinker-args="{escape(json.dumps(_COMMANDS))}"
+onclick="{escape(_ON_CLICK)}">Bring it back to life</button>"""
 
 
 class Live(ipywidgets.VBox):  # type: ignore[misc]
@@ -59,7 +72,8 @@ class Live(ipywidgets.VBox):  # type: ignore[misc]
         if WIDGET in bundle and not os.environ.get("GOMOKU_EDU_EXPORT"):
             data = base64.b64encode(bundle.pop(SVG, "").encode()).decode()
             image = f'<img alt="The panel as it first was" src="data:{SVG};base64,{data}">'
-            outputs.append({"text/html": _STILL.format(id=self.model_id, image=data and image)})
+            still = _STILL.format(id=self.model_id, button=_BUTTON, image=data and image)
+            outputs.append({"text/html": still})
         for output in outputs:
             publish_display_data(output)  # type: ignore[no-untyped-call]
 
@@ -83,7 +97,7 @@ class View(Live):
 
 
 class _Loader(anywidget.AnyWidget):
-    _esm = script("common/live.js")
+    _esm = script("common/revive.js", "common/stopped.js", "common/live.js")
     _css = traitlets.Unicode().tag(sync=True)
     owner = traitlets.Unicode().tag(sync=True)
     source = traitlets.Unicode().tag(sync=True)

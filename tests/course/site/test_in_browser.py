@@ -11,6 +11,7 @@ from base64 import b64decode
 import pytest
 from browser import KERNEL, LAPTOP
 from lite import LONG, SUB_PATH, Lite, press, problems, run_lesson, visitor, with_solutions
+from morning import revive
 from playwright.sync_api import expect
 
 from gomoku_edu.course.lessons import FIRST_LESSON, lessons_folder
@@ -265,6 +266,16 @@ def test_a_pasted_program_gets_its_line_and_opens_in_the_explorer(lite):
     expect(report.locator(".ge-marked")).to_contain_text("min(best, minimax(board, False))")
     report.locator("summary").tap()
     expect(report.frame_locator("iframe").locator(".ge-explorer")).to_contain_text("handed over")
+
+
+def test_after_a_crash_a_panel_says_so_and_one_click_brings_it_back(lite):
+    panel = lite.run("from gomoku_edu import *", "play(depth=1)")
+    expect(panel.locator(".ge-board svg")).to_be_visible(timeout=LONG)
+    lite.begin("import os; os.abort()")
+    expect(panel.locator(".ge-dead")).to_be_visible(timeout=LONG)
+    revive(panel)
+    panel.locator('[data-cell="e5"]').tap()
+    expect(panel.locator('[data-stone="O"]')).to_have_count(1, timeout=LONG)
 
 
 def test_a_crash_is_told_and_a_restart_mends_it(lite):

@@ -8,6 +8,7 @@ import pytest
 from browser import LAPTOP
 from classroom import RIGHT, grade, gradebook, hand_in, place, read, write
 from lite import LONG, PHONE, SUB_PATH, Lite, press, visitor
+from morning import a_day_and_the_next_morning
 from playwright.sync_api import expect
 
 from gomoku_edu.cli import main
@@ -217,3 +218,8 @@ def test_work_survives_is_downloaded_and_is_reset(visit, root, course):
     [copy] = [name for name in work.namelist() if name.startswith("quiz (my copy")]
     assert b"x + x" in work.read(copy) and b"x + x" not in work.read("quiz.ipynb")
     assert json.loads(work.read(copy))["metadata"]["kernelspec"]["name"] == "python3"
+
+
+def test_one_click_brings_a_lesson_back_after_a_shut_down_and_on_the_next_visit(visit):
+    page = Lite(visit[0].new_page(), visit[1], LESSON).page
+    a_day_and_the_next_morning(page, reopen=page.reload)

@@ -37,6 +37,7 @@ class Link {
       if (data.flag) this.flags[data.flag] = data.address;
       else if (!this.dead) tell(data, this);
       if (data.flag === "click" && this.unheard) this.raise("click");
+      if (data.crashed) this.kernel?.statusChanged.emit("dead"); // so that its panels say so
       this.dead ||= Boolean(data.crashed || data.failed);
     };
     links.add(this);

@@ -74,7 +74,7 @@ function report(news, link) {
       sessions.find((each) => each.session?.kernel?.id === link.kernelId)?.restartKernel();
     },
   };
-  const kept = "Your notebook is kept. After a restart, run its cells again.";
+  const kept = "Your notebook is kept. After a restart, run its cells again, from the first.";
   if (news.stage) {
     notify(`${news.stage}… You can read meanwhile.`, { done: news.done });
   } else if (news.failed) {
