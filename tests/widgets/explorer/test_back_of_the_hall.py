@@ -16,7 +16,9 @@ from explorer_page import (
 )
 from games import FIGURE
 from playwright.sync_api import expect
+from programs import ALPHABETA, RULES
 from recursions import factorial
+from student_code import cell
 
 from gomoku_edu import Board, alphabeta, compare, explore, minimax, trace
 
@@ -112,6 +114,17 @@ def test_a_deep_path_keeps_its_root_and_names_every_move(page, tmp_path, large):
     expect(view.locator(".ge-trail").first).to_contain_text("more")
     view.locator(".ge-trail").last.click()
     expect(pane(view, "sentence")).not_to_contain_text("calls factorial(1)")
+
+
+@pytest.mark.slow
+def test_the_line_of_a_finding_is_never_folded_away(page, tmp_path):
+    page.set_viewport_size(BESIDE_THE_SIDE_BAR)
+    wrong = cell(RULES + ALPHABETA, "alpha >= beta:  # for MIN", "alpha <= beta:")
+    explorer = explore(trace(*wrong(["X.O", ".X.", "..O"])), large=True)
+    explorer.next_finding()
+    view = opened(page, explorer, tmp_path)
+    expect(view.locator(".ge-source-line.flawed")).to_be_in_viewport()
+    assert set(faults(view, large=True)) <= {"source scrolls"}
 
 
 @pytest.mark.slow

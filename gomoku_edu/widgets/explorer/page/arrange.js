@@ -3,9 +3,9 @@
 
 /**
  * @typedef {{least: number, wanted: number, greed?: number}} Length `greed`: how much more would help
- * @typedef {{width: Length, height: (width: number) => Length, weight: number, shape?: number, vital?: boolean, optional?: boolean, squeezed?: Need}} Need
- *   `shape`: a picture's width over its height. A `vital` pane is shown even if the first must make do with its `squeezed` need,
- *   and an `optional` one only when it is asked for.
+ * @typedef {{width: Length, height: (width: number) => Length, weight: number, shape?: number, vital?: boolean, optional?: boolean, squeezed?: Need, firmness?: number}} Need
+ *   `shape`: a picture's width over its height. A `vital` pane is shown even if that takes the `squeezed` needs, and an
+ *   `optional` one only when it is asked for. `firmness`: how much its least counts, if not every pane can have that.
  * @typedef {{left: number, top: number, width: number, height: number}} Place
  * @typedef {string | {across: boolean, parts: Plan[], share?: number}} Plan
  */
@@ -13,6 +13,8 @@
 const GUTTER_BETWEEN = 5;
 const MISSING = 400; // less than the least costs far more than any comfort
 const BLANK = 0.35; // the cost of a pane that is twice as tall as it can fill
+// To get a pane in, whether the first pane and whether that one makes do with less, in the order tried
+const SQUEEZES = [[false, false], [false, true], [true, false], [true, true]];
 
 const beside = (...parts) => ({ across: true, parts });
 const above = (...parts) => ({ across: false, parts });
@@ -58,10 +60,16 @@ export function arrange(needs, width, height, kept) {
   let [chosen, places] = [{ [first]: needs[first] }, { [first]: room }];
   for (const name of waiting) {
     const insists = name === waiting[0] && (asked.length > 0 || needs[name].vital);
-    let more = { ...chosen, [name]: needs[name] };
-    let tried = bestPlaces(more, room);
-    if (insists && !fits(tried, more)) tried = bestPlaces((more = { ...more, [first]: needs[first].squeezed ?? needs[first] }), room, first);
-    if (fits(tried, more) || name === asked[0]) [chosen, places] = [more, tried];
+    const ways = (insists ? SQUEEZES : SQUEEZES.slice(0, 1)).map((squeeze) => {
+      const need = (each, n) => (squeeze[n] && needs[each].squeezed) || needs[each];
+      return { ...chosen, [first]: { ...need(first, 0), firmness: insists ? 30 : 1 }, [name]: need(name, 1) };
+    });
+    for (const way of ways) {
+      const tried = bestPlaces(way, room);
+      if (!fits(tried, way) && !(name === asked[0] && way === ways.at(-1))) continue;
+      [chosen, places] = [way, tried];
+      break;
+    }
   }
   return places;
 }
@@ -70,15 +78,14 @@ export function arrange(needs, width, height, kept) {
 const fits = (places, needs) => Object.entries(places).every(([name, { width, height }]) =>
   width >= needs[name].width.least - 1 && height >= needs[name].height(width).least - 1);
 
-/** @param {Record<string, Need>} needs @param {Place} room @param {string} [firm] the pane that keeps its least, if one cannot */
-function bestPlaces(needs, room, firm) {
-  const weighed = firm ? { ...needs, [firm]: { ...needs[firm], firmness: 30 } } : needs;
+/** @param {Record<string, Need>} needs @param {Place} room */
+function bestPlaces(needs, room) {
   const plans = (needs.window?.vital && !needs.stack ? SAMPLING_PLANS : PLANS).map((plan) => only(plan, needs));
   const different = [...new Set(plans.map((plan) => JSON.stringify(plan)))];
   // Walls can get stuck, so each plan starts twice: from halves, and from shares by need.
   const starts = different.flatMap((plan) => [JSON.parse(plan), shared(JSON.parse(plan), needs)]);
-  const settled = starts.map((plan) => settle(plan, room, weighed));
-  return settled.sort((a, b) => fits(b, needs) - fits(a, needs) || cost(a, weighed) - cost(b, weighed))[0];
+  const settled = starts.map((plan) => settle(plan, room, needs));
+  return settled.sort((a, b) => fits(b, needs) - fits(a, needs) || cost(a, needs) - cost(b, needs))[0];
 }
 
 /** A copy of the plan, without the panes that are not shown. @param {Plan} plan @param {object} needs */

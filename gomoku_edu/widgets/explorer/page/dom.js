@@ -53,9 +53,14 @@ export function textWidth(text, size) {
  * @param {HTMLElement} pane @param {number} size */
 export function shrinkToFit(pane, size) {
   const smallest = smallestText(pane);
-  for (size = Math.max(smallest, size || 0); ; size = Math.max(smallest, size * 0.96)) {
-    pane.style.fontSize = `${size}px`;
-    const fits = pane.scrollHeight <= pane.clientHeight && pane.scrollWidth <= pane.clientWidth;
-    if (fits || size === smallest) return fits;
-  }
+  const fitsAt = (pixels) => {
+    pane.style.fontSize = `${pixels}px`;
+    return pane.scrollHeight <= pane.clientHeight && pane.scrollWidth <= pane.clientWidth;
+  };
+  pane.style.overflow = "hidden"; // a scroll bar would take room, wrap a line, and so keep itself needed
+  size = Math.max(smallest, size || 0);
+  while (!fitsAt(size) && size > smallest) size = Math.max(smallest, size * 0.96);
+  const fits = fitsAt(size);
+  pane.style.overflow = "";
+  return fits;
 }

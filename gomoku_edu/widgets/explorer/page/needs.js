@@ -11,7 +11,7 @@ import { TRAIL } from "./trail.js";
 
 const [LINE_HEIGHT, CODE_HEIGHT] = [1.24, 1.2];
 const LETTER = 0.602; // the width of a letter of code, for a font size of 1
-const [WHOLE_LINES, SOME_LINES] = [32, 20]; // a longer function scrolls
+const [WHOLE_LINES, SOME_LINES, FEW_LINES] = [32, 20, 7]; // a longer function scrolls
 const WHOLE_FRAMES = 5;
 const WHOLE_LEVELS = 4;
 
@@ -32,18 +32,20 @@ function sourceNeed(sides, { unit, smallest }) {
   if (!sources.length) return;
   const margin = 2.3 + Math.max(...sources.map(({ first_line, lines }) => String(first_line + lines.length).length));
   const lengths = sources.flatMap(({ lines }) => lines.map((line) => line.length)).sort((a, b) => b - a);
-  const most = Math.min(lengths[Math.floor(lengths.length / 5)], 64); // one line in five may wrap
+  const usual = Math.min(lengths[Math.floor(lengths.length / 5)], 64); // one line in five may wrap
   const rows = []; // for each number of letters
   const rowsAt = (letters) => (rows[letters] ??= Math.max(...sources.map(({ lines }) =>
     lines.slice(0, lines.length > WHOLE_LINES ? SOME_LINES : undefined).reduce((sum, line) => sum + rowsOf(line, letters), 0))));
   const tall = (size, width) => rowsAt(clamp(Math.floor((width - 2) / (size * LETTER) - margin), 12, 200)) * size * CODE_HEIGHT + 11;
   const wide = (size, letters) => (letters + margin) * LETTER * size + 3;
   const wanted = Math.max(unit * 0.95, smallest);
-  return {
+  const need = (most) => ({
     weight: 1.3,
-    width: { least: wide(smallest, Math.max(most, Math.min(lengths[0], 44))), wanted: wide(wanted, Math.min(lengths[0], 80)) },
-    height: (width) => ({ least: tall(smallest, width), wanted: tall(wanted, Infinity) }),
-  };
+    width: { least: wide(smallest, Math.max(usual, Math.min(lengths[0], 44))), wanted: wide(wanted, Math.min(lengths[0], 80)) },
+    height: (width) => ({ least: Math.min(tall(smallest, width), most), wanted: tall(wanted, Infinity) }),
+  });
+  // A finding points to a line, so then the code shows even if it must scroll.
+  return { ...need(Infinity), squeezed: need(FEW_LINES * smallest * CODE_HEIGHT), vital: sides.some((side) => side.findings) };
 }
 
 /** @param {any[]} sides @param {Room} room @returns {Need} */
@@ -84,7 +86,8 @@ function boardNeed(sides, { unit, smallest }) {
   const zoom = unit / 14;
   const typed = (count, each) => ({ least: count * each * smallest + 18, wanted: Math.max(count * each * 16, 50) * zoom + 24 });
   const numbered = sides.some((side) => side.samples); // it shows playouts, with a caption
-  if (letters) return { weight: 1, width: typed(clamp(letters, 14, 48), LETTER), height: () => typed(clamp(lines, 2, 16) + (numbered ? 2 : 0), LINE_HEIGHT) };
+  const longer = letters + 3; // only the first position was measured
+  if (letters) return { weight: 1, width: typed(clamp(longer, 14, 51), LETTER), height: () => typed(clamp(lines, 2, 16) + (numbered ? 2 : 0), LINE_HEIGHT) };
   const drawn = (cells, more) => {
     const least = Math.max(8.5, cells * (numbered ? 1.55 : 1.1) + 2) * smallest + more;
     return { least, wanted: Math.max(least, clamp(cells * (numbered ? 28 : 24), 150, numbered ? 340 : 280) * zoom + 24 + more), greed: 0.4 };
@@ -116,7 +119,8 @@ function treeNeed(sides, room, wholeWidths) {
   };
   const withTrail = sides[0].samples || room.smallest > SMALLEST_TEXT ? 2 : 3;
   const rows = whole || (levels <= WHOLE_LEVELS && !sides[0].samples) ? levels : Math.min(levels, withTrail);
-  return { ...need(tight, rows), squeezed: need(Math.min(tight, 380), Math.min(levels, 1)) };
+  const fair = whole && roomy * scale + 4 <= room.width ? roomy : tight; // α and β beside a node leave its cutoff in view
+  return { ...need(fair, rows), squeezed: need(Math.min(tight, 380), Math.min(levels, 1)) };
 }
 
 /** The panes that have something to show, with those that matter most first.
@@ -130,7 +134,7 @@ export function needsOf(sides, side, room, wholeWidths) {
     window: windowNeed(sides, side, room),
     map: mapNeed(sides, room),
   };
-  const first = ["tree", side.samples && "window", sides.length > 1 && "map"].filter(Boolean);
+  const first = ["tree", side.samples && "window", needs.source?.vital && "source", sides.length > 1 && "map"].filter(Boolean);
   const names = [...new Set([...first, ...Object.keys(needs)])].filter((name) => needs[name]);
   return Object.fromEntries(names.map((name) => [name, needs[name]]));
 }

@@ -4,6 +4,7 @@ import { clamp, classes, html, shrinkToFit, smallestText, svg } from "./dom.js";
 import { colourOf } from "./tree.js";
 
 const SYMBOLS = { max: "▲ MAX", min: "▼ MIN", chance: "● CHANCE" };
+const COORDINATE = 12; // the size of a row's or a column's name, as drawing/grids.py draws it
 const TOKENS = /("[^"]*"|'[^']*'|#.*|\b(?:def|return|if|elif|else|for|in|while|break|continue|and|or|not|is|lambda)\b)/;
 
 /**
@@ -33,11 +34,22 @@ export function showBoard(pane, family, summary, frame, side, unit) {
   drawing.append(...waiting.map(({ at: [cx, cy, r] }) => svg("circle", { cx, cy, r, class: gone ? "ge-cut" : "ge-waiting" })));
   const room = { style: `min-height: ${lines * 1.2}em`, title: estimated ? "Winnable lines × their weight" : undefined };
   pane.append(html("div", { class: "ge-captions", ...room }, captions.map((caption) => html("div", {}, caption))));
-  // The board shrinks to fit, but its text must stay readable.
+  keepReadable(drawing, smallest);
+}
+
+/** A board shrinks to fit, but its text must not. Its margins grow to hold the larger coordinates.
+ * @param {SVGSVGElement} drawing @param {number} smallest */
+function keepReadable(drawing, smallest) {
   const { width, height } = drawing.viewBox.baseVal;
-  const scale = Math.min(drawing.clientWidth / width, drawing.clientHeight / height);
+  const fitting = (room, length) => Math.min(room / length, Math.max(room - smallest, 1) / (length - COORDINATE));
+  const size = smallest / Math.min(fitting(drawing.clientWidth, width), fitting(drawing.clientHeight, height));
+  const more = Math.max(0, size - COORDINATE);
+  drawing.setAttribute("viewBox", `${-more} 0 ${width + more} ${height + more}`);
   for (const label of drawing.querySelectorAll("text")) {
-    if (label.getAttribute("font-size") * scale < smallest) label.setAttribute("font-size", smallest / scale);
+    const [x, y, own] = ["x", "y", "font-size"].map((name) => Number(label.getAttribute(name)));
+    if (own < size) label.setAttribute("font-size", size * 1.005);
+    if (x <= 1.5 * COORDINATE) label.setAttribute("x", x - more / 2);
+    if (y >= height - COORDINATE) label.setAttribute("y", y + more * 0.8);
   }
 }
 
