@@ -219,7 +219,7 @@ class Play(TurnTaking):
         searcher = chooser or ais[position.to_move]
         if not isinstance(searcher, MinMaxAI | ExpertAI | MonteCarloAI):
             searcher = self._players.adviser(position.to_move)
-        kind: Any = Visits if isinstance(searcher, MonteCarloAI) else Reasons
+        kind: type[Reasons] = Visits if isinstance(searcher, MonteCarloAI) else Reasons
         return kind(searcher, position, self._game.moves[number], searcher is chooser, self._rules)
 
     def _explain(self, reasons: Reasons, asked: list[Any]) -> None:

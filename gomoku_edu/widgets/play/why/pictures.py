@@ -75,7 +75,8 @@ def draw_causes(sketch: GridSketch, reasons: Reasons, asked: list[Any]) -> None:
 
 def fitting_label(sketch: GridSketch, outlook: Outlook) -> str:
     """The value as it is written in a cell, or "" if there is no room."""
-    fitting = (t for t in labels(outlook) if text_width(t, _label_size(sketch)) <= sketch.cell + 2)
+    room = sketch.cell + 4.5  # as text_width errs on the wide side
+    fitting = (t for t in labels(outlook) if text_width(t, _label_size(sketch)) <= room)
     return next(fitting, "") if sketch.cell >= 28 else ""
 
 
