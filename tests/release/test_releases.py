@@ -3,6 +3,7 @@
 import csv
 import json
 import os
+import pkgutil
 import shutil
 import subprocess
 import sys
@@ -10,7 +11,17 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from promises import SEEDED, SUBJECTS, game_contents, parameters, questions, trace_contents
+from promises import (
+    SEEDED,
+    SUBJECTS,
+    answer_key,
+    counts,
+    game_contents,
+    parameters,
+    players,
+    questions,
+    trace_contents,
+)
 
 import gomoku_edu as g
 from gomoku_edu.cli import main
@@ -105,17 +116,30 @@ def test_a_check_still_asks_what_its_seed_asked(key, pinned, tmp_path):
         assert set(asked.split()) - replaced <= questions(key, seed, tmp_path)
 
 
+@pytest.mark.slow
+@for_each_entry("answer-keys")
+def test_an_assignment_from_a_solution_asks_what_it_asked(key, pinned):
+    assert answer_key(key) == pinned
+
+
 @for_each_file("traces/*.trace")
 def test_a_saved_trace_opens_whole(path):
     loaded, saved = g.Trace.load(path), read(path.with_suffix(".json"))
-    assert trace_contents(loaded) == saved
-    assert trace_contents(g.Trace.from_json(loaded.to_json())) == saved
+    for searched in (loaded, g.Trace.from_json(loaded.to_json())):
+        assert trace_contents(searched) | counts(searched) == saved
 
 
 @for_each_file("games/*.json")
 def test_a_saved_game_opens_whole(path):
     (record,) = g.read_games(path.with_suffix(""))
     assert game_contents(record) == read(path)
+
+
+@for_each_file("players.json")
+def test_a_saved_game_resumes_with_its_players(path, monkeypatch):
+    monkeypatch.setenv("GOMOKU_EDU_BATCH", "1")  # so that no AI starts to think
+    for name, pinned in read(path).items():
+        assert players(path.parent / "games" / name) == pinned, name
 
 
 @for_each_file("gomoku-site.json")
@@ -148,13 +172,24 @@ def marks(report):
 def test_a_graded_course_keeps_its_marks(path, tmp_path):
     with zipfile.ZipFile(path) as archive:
         archive.extractall(tmp_path)
-    (report,) = (tmp_path / "reports").iterdir()
-    before = marks(report)
-    handouts = {file: file.read_bytes() for file in tmp_path.glob("source/*/*.ipynb")}
-    assert [dict(row)["status"] for row in before] == ["graded", "graded", "graded", "missing"]
-    assert main(["assignments", str(tmp_path)]) == 0
-    download = list(map(str, tmp_path.glob("download")))
-    for flags in ([], ["--force"]):
-        assert main(["grade", report.name, *download, "--course", str(tmp_path), *flags]) == 0
-        assert [now[: len(old)] for now, old in zip(marks(report), before, strict=True)] == before
-    assert handouts == {file: file.read_bytes() for file in handouts}
+    reports = {report: marks(report) for report in (tmp_path / "reports").iterdir()}
+    patterns = ["source/*/*.ipynb", "solutions/*.py", "release/*/*.py", "reports/*/upload/*.csv"]
+    patterns += ["reports/*/bots/*.files/*"]
+    kept = {file: file.read_bytes() for pattern in patterns for file in tmp_path.glob(pattern)}
+    assert reports and main(["assignments", str(tmp_path)]) == 0
+    for report, before in reports.items():
+        assert [dict(row)["status"] for row in before] == ["graded", "graded", "graded", "missing"]
+        download = [*tmp_path.glob("download"), *tmp_path.glob(f"download-{report.name}")]
+        command = ["grade", report.name, *map(str, download), "--course", str(tmp_path)]
+        for flags in ([], ["--force"]):
+            assert main([*command, *flags]) == 0
+            after = marks(report)
+            assert [now[: len(old)] for now, old in zip(after, before, strict=True)] == before
+    assert kept == {file: file.read_bytes() for file in kept}
+
+
+def test_the_classes_that_a_courses_settings_name_exist():
+    with zipfile.ZipFile(DATA / "release-1.2/course.zip") as archive:
+        settings = json.loads(archive.read("nbgrader_config.json"))
+    for command in ("GenerateFeedback", "Autograde"):
+        assert hasattr(pkgutil.resolve_name(settings[command]["exporter_class"]), "from_filename")

@@ -12,6 +12,7 @@ from other_games import ConnectFour
 
 import gomoku_edu as g
 from gomoku_edu.course import assignments
+from gomoku_edu.feedback.programs.reference.comparing import learn
 
 
 def a_search():
@@ -35,6 +36,10 @@ def a_tournament(**options):
     return g.tournament(bots, workers=1, progress=False, **options)
 
 
+def a_ladder():
+    return g.ladder(g.DumbAI, total_seconds=1e-9, progress=False)  # no time for a game
+
+
 # One of each kind of object whose members the manual lists.
 SUBJECTS = {
     "gomoku_edu": lambda: g,
@@ -46,6 +51,7 @@ SUBJECTS = {
     "GameListener": lambda: g.GameListener,
     "Limits": g.Limits,
     "Location": lambda: g.Location(0, 0),
+    "MonteCarloAI": lambda: g.MonteCarloAI(g.Player.X),
     "Node": lambda: a_search().root,
     "Player": lambda: g.Player.X,
     "Record": lambda: g.Record(g.Board(), "e5"),
@@ -56,6 +62,7 @@ SUBJECTS = {
     "Trace": a_search,
     "Trace.findings": lambda: g.trace(from_zero, g.Tree([[3, -9], [2, 4, 6], [-7, 5]])).findings[0],
     "Tree": lambda: g.Tree([1, 2]),
+    "WatchedTree": lambda: assignments.WatchedTree(g.Tree([1, 2])),
     "bar_chart()": lambda: g.bar_chart(["a"], [1], "x", "y"),
     "check_exercise()": lambda: g.check_exercise("3.2", ...),
     "compare()": lambda: g.compare(a_search(), a_search()),
@@ -66,6 +73,9 @@ SUBJECTS = {
     "explore()": lambda: g.explore(a_search()),
     "frames()": lambda: g.frames(a_search()),
     "heuristic_lab()": g.heuristic_lab,
+    "ladder()": a_ladder,
+    "ladder().rungs": lambda: a_ladder().rungs[0],
+    "mcts()": lambda: g.mcts(g.Tree([1, 2]), 2),
     "play()": g.play,
     "practice()": g.practice,
     "practice().check()": lambda: g.practice().check(),
@@ -116,6 +126,48 @@ def games(result):
     return [" ".join(map(str, game.moves)) for game in result.games]
 
 
+def digest(text):
+    return f"{zlib.crc32(text.encode()):x}"
+
+
+def move_name(position, move):
+    return position.move_name(move) if isinstance(position, g.Board) else str(move)
+
+
+def sampled(result):
+    """Wins are rounded, as Python 3.12 began to add floats more exactly."""
+    wins = [round(each, 6) for each in result.wins.values()]
+    return f"{move_name(result.position, result.move)} {list(result.visits.values())} {wins}"
+
+
+def first_or_last(position, dice):
+    moves = position.legal_moves()
+    return moves[0] if dice.random() < 0.5 else moves[-1]
+
+
+def with_roles(tree):
+    """Its leaves, and the roles down its first branch."""
+    node, roles = tree, []
+    while not node.is_over:
+        roles.append(node.role)
+        node = node.play(node.legal_moves()[0])
+    return [" ".join(roles), nested(tree)]
+
+
+def named_bots(*names, **options):
+    """With so much time, no search is cut short."""
+    played = g.tournament(names, openings=1, seconds=600, workers=1, progress=False, **options)
+    return [" ".join(move_name(game.start, move) for move in game.moves) for game in played.games]
+
+
+def answer_key(name):
+    """What `--from` asks of each function. The seed is the course's secret, and the name."""
+    solution = Path(__file__).parents[1] / "data/release-1.2/solutions" / f"{name}.txt"
+    *_, key = learn(solution, "", f"a sample secret {name}")
+    asked = {task.name: [case.text for case in task.cases] for task in key.tasks}
+    return {function: [len(texts), digest("\n".join(texts))] for function, texts in asked.items()}
+
+
 DICE = g.Tree([g.Chance([(0.5, [1, 2]), (0.5, [3, 4])]), g.Chance([(0.25, [5, 6]), (0.75, 7)])])
 EXAMS = [{}, {"depth": 2, "branching": 3}, {"branching": [3, 2, 2], "cutoff": ">"}, {"pruned": 3}]
 EXAMS += [{"depth": 4, "branching": 2, "root": "min"}, {"pruning": False}, {"like": DICE}]
@@ -123,6 +175,12 @@ EXAMS += [{"like": g.Tree([[3, 12, 8], [2, [4, 1]], [14, 5, 2]])}]
 SHAPES = [{}, {"depth": 2, "branching": 3, "pruning": False}, {"depth": 3, "branching": 2}]
 SHAPES += [{"depth": 4}, {"depth": 1}, {"depth": 2, "branching": 4, "cutoff": ">"}]
 IDS = ["student-001", "ab1234", "Émile", "7"]
+SMALL = g.Board.from_moves("b2 a1", size=4, win_length=3)
+OPENING = g.Board.from_moves("e5 d4")
+SAMPLINGS = [(SMALL, {}), (SMALL, {"exploration": 0.5, "playout": first_or_last})]
+SAMPLINGS += [(OPENING, {"moves": g.adjacent_moves}), (ConnectFour(), {}), (DICE, {})]
+ROLES = [("max", "min", "min"), ("min", "max", "max"), ("max", "chance", "min")]
+WITH_ROLES = [g.Tree([[[3, 9], [5, 8]], [[2, 7], [6, 1]]], roles=roles) for roles in ROLES]
 SEEDED = {
     "practice": lambda: [
         nested(g.practice(seed=seed, **shape).tree) for shape in SHAPES for seed in (1, 7, "week 3")
@@ -149,6 +207,37 @@ SEEDED = {
     "tournament, 9x9": lambda: games(a_tournament(board=g.Board(), openings=2, seed=1)),
     "tournament, other games": lambda: [
         games(a_tournament(board=start, openings=1, seed=5)) for start in (ConnectFour(), DICE)
+    ],
+    "mcts": lambda: [
+        sampled(g.mcts(start, 150, seed=seed, **options))
+        for start, options in SAMPLINGS
+        for seed in (1, "week 3")
+    ],
+    # The tuned search has dice of its own. Another game, or a playout, gets the readable one.
+    "MonteCarloAI": lambda: [
+        sampled(g.MonteCarloAI(g.Player.X, 150, seed=seed, **options).search(start))
+        for start, options in SAMPLINGS
+        for seed in (1, "week 3")
+    ],
+    "tournament, named bots": lambda: [
+        named_bots("RandomAI", "SmartAI:depth=2", "MonteCarloAI:40", size=6, win_length=4, seed=2),
+        named_bots("DumbAI", "MonteCarloAI:iterations=20", board=ConnectFour(), seed=2),
+    ],
+    "exam, roles": lambda: [
+        list(map(with_roles, g.exam(3, seed=seed, like=tree).trees))
+        for tree in WITH_ROLES
+        for seed in (1, "resit")
+    ],
+    "personal_rows": lambda: [stones(assignments.personal_rows(who, "label")) for who in IDS],
+    "personal_unknowns": lambda: [assignments.personal_unknowns(who, "label") for who in IDS],
+    "sample_games": lambda: [
+        [game.board.rows, game.board.cols, *map(game.board.move_name, game.moves)]
+        for game in assignments.sample_games(5, 6)
+    ],
+    "sample_trees": lambda: [
+        [*with_roles(tree), *map(tree.move_name, tree.legal_moves())]
+        for options in ({}, {"highest": 5, "points": True})
+        for tree in assignments.sample_trees(5, 3, **options)
     ],
 }
 
@@ -234,6 +323,25 @@ def trace_contents(searched):
         "trace": {name: str(getattr(searched, name)) for name in whole},
         "nodes": [" | ".join(str(getattr(node, name)) for name in each) for node in searched],
         "findings": [[getattr(f, name) for name in found] for f in searched.findings],
+    }
+
+
+def counts(searched):
+    """What a Monte Carlo search's trace holds besides."""
+    found = [f"{node.wins} of {node.visits}" for node in searched if node.visits]
+    return {"counts": found} if found else {}
+
+
+def players(path):
+    """The depth, and each side's player with its options, when `play` resumes a game."""
+    chosen = g.play(path)._players
+    names = ["depth", "weights", "algorithm", "ordering", "table", "seconds", "iterations"]
+    names += ["exploration", "seed"]
+    return {"depth": chosen.depth} | {
+        side.name: ai
+        and {"player": type(ai).__name__, "adjacent": vars(ai).get("moves") is g.adjacent_moves}
+        | {name: str(getattr(ai, name)) for name in names if hasattr(ai, name)}
+        for side, ai in chosen.ais.items()
     }
 
 
