@@ -55,6 +55,7 @@ def a_day_and_the_next_morning(page, reopen):
     explorer = panels.nth(panels.evaluate_all(has_explorer))
 
     def expect_life():
+        expect(page.locator(".jp-Notebook")).to_have_css("opacity", "1")
         expect(explorer.locator(".ge-explorer")).to_be_in_viewport()
         expect(panels.filter(has=page.locator(".ge-live"))).to_have_count(count)
         expect(page.locator(".ge-dead, .jp-Cell .jp-RenderedText .ansi-red-fg")).to_have_count(0)

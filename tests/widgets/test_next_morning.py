@@ -17,10 +17,10 @@ from morning import (
     shut_down,
     wait_until_idle,
 )
+from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from playwright.sync_api import expect
 
-from gomoku_edu import play
 from gomoku_edu.course.lessons import lessons_folder
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(600)]
@@ -44,13 +44,13 @@ def tab(browser, server):
         page.set_default_timeout(60_000)
         page.on("dialog", lambda dialog: dialog.accept())
 
-        def open_notebook(*cells, name=None, app="lab/tree"):
+        def open_notebook(*cells, name=None, app="lab/tree", metadata=KERNEL):
             if name:
                 shutil.copy(lessons_folder() / name, folder)
             else:
                 name = f"{uuid.uuid4().hex}.ipynb"
                 cells = [new_code_cell(each) if isinstance(each, str) else each for each in cells]
-                nbformat.write(new_notebook(cells=cells, metadata=KERNEL), folder / name)
+                nbformat.write(new_notebook(cells=cells, metadata=metadata), folder / name)
             page.reopen = lambda: page.goto(f"{url}/{app}/{name}?token={TOKEN}&reset")
             page.reopen()
 
@@ -62,6 +62,13 @@ def tab(browser, server):
         page.open, page.ask_server = open_notebook, ask_server
         yield page
         ask_server("DELETE")
+
+
+@pytest.fixture(scope="module")
+def executed():
+    """A notebook that was run somewhere else."""
+    notebook = new_notebook(cells=[new_code_cell(IMPORT), new_code_cell(GAME)], metadata=KERNEL)
+    return NotebookClient(notebook).execute()
 
 
 def nth(page, index):
@@ -125,8 +132,10 @@ def test_a_click_during_a_long_cell_stops_the_rest(tab, server):
     (server[1] / "wait").touch()
     tab.get_by_role("button", name=REVIVE).click()
     expect(nth(tab, 1).locator(".jp-InputPrompt")).to_have_text("[*]:", timeout=LONG)
+    expect(tab.locator(".jp-Notebook")).not_to_have_css("opacity", "1")
     nth(tab, 0).locator(".cm-content").click()
     expect(tab.locator(".ge-reviving")).to_have_count(0)
+    expect(tab.locator(".jp-Notebook")).to_have_css("opacity", "1")
     (server[1] / "wait").unlink()
     wait_until_idle(tab)
     tab.keyboard.type("  # typed")
@@ -174,20 +183,33 @@ def test_a_panel_outlives_a_lost_connection_but_no_end_of_its_python(tab):
         play_a_move(panel)
 
 
-def test_a_notebook_from_another_computer_shows_its_picture_and_asks_first(tab):
-    panel = play(depth=1)
-    shown = []
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("gomoku_edu.widgets.common.live.publish_display_data", shown.append)
-        panel._ipython_display_()
-    panel.close()
-    outputs = [nbformat.v4.new_output("display_data", data) for data in shown]
-    tab.open(IMPORT, new_code_cell(GAME, outputs=outputs))
+def test_a_viewer_shows_the_advice_and_no_button(page, executed):
+    still = executed.cells[1].outputs[-1].data["text/html"]
+    page.set_content(f'<body class="jp-Notebook"><div class="jp-Cell">{still}')  # as nbconvert has
+    expect(page.get_by_text("run the notebook from its first cell")).to_be_visible()
+    expect(page.get_by_text(REVIVE)).to_be_attached()
+    expect(page.get_by_text(REVIVE)).to_be_hidden()
+
+
+def test_a_notebook_from_another_computer_shows_its_picture_and_asks_first(tab, executed):
+    tab.open(*executed.cells)
     expect(nth(tab, 1).locator(".ge-still img")).to_have_js_property("complete", True)
     assert nth(tab, 1).locator(".ge-still img").evaluate("image => image.naturalWidth") > 300
     wait_until_idle(tab)
     tab.get_by_role("button", name=REVIVE).click()
     tab.get_by_role("button", name="Run Once").click()
+    play_a_move(nth(tab, 1))
+
+
+def test_a_panel_that_was_saved_with_its_state_does_not_look_alive(tab, executed):
+    tab.open(*executed.cells, metadata=executed.metadata)
+    wait_until_idle(tab)
+    choose(tab, "View", "Activate Command Palette")
+    tab.locator(".lm-CommandPalette-input").fill("Trust Notebook")
+    tab.locator(".lm-CommandPalette-item", has_text="Trust Notebook").click()
+    tab.get_by_role("button", name="Confirm Trusting this notebook").click()
+    expect(nth(tab, 1).get_by_role("alert")).to_contain_text("This panel has stopped")
+    revive(nth(tab, 1))
     play_a_move(nth(tab, 1))
 
 

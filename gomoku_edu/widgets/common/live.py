@@ -20,19 +20,20 @@ prepare_notebook()
 WIDGET, SVG = "application/vnd.jupyter.widget-view+json", "image/svg+xml"
 
 # The first rule hides this while the widget is on the page. The second hides JupyterLab's
-# "model not found", which stands just above it in a notebook that was opened again. The third
-# hides the button outside JupyterLab and Notebook 7, where it could do nothing.
+# "Loading widget" or "model not found", just above it in a notebook that was opened again. The
+# third hides the button outside JupyterLab and Notebook 7, where it could do nothing.
 _STILL = """<div class="ge-still ge-still-{id}"><style>
 body:has(.ge-live-{id}) .ge-still-{id},
-.jp-OutputArea-child:has(+ * .ge-still) > .jupyter-widgets,
+.jp-OutputArea-child:has(+ * .ge-still) > .jp-OutputArea-output:not(:has(*)),
 .ge-still button:not(.jp-NotebookPanel .jp-Cell *) {{ display: none }}
-</style><p>{button} This is a still picture. To make it live, run the notebook from its first cell
-down to this one.</p>{image}</div>"""
+</style><p style="display: flex; flex-wrap: wrap; gap: 6px 12px; align-items: center">{button}
+<span style="flex: 1 1 16em">This is a still picture. To make it live, run the notebook from its
+first cell down to this one.</span></p>{image}</div>"""
 
 # A notebook that is not trusted loses `onclick`. JupyterLab then asks, and runs these commands.
 _COMMANDS = {"commands": ["notebook:run-all-above", "notebook:run-cell"], "args": {}}
 _ON_CLICK = script("common/revive.js").replace("export function", "function") + "revive(event);"
-_BUTTON = f"""<button class="jp-mod-styled jp-mod-accept" style="margin-right: 8px; cursor: pointer"
+_BUTTON = f"""<button class="jp-mod-styled jp-mod-accept" style="cursor: pointer"
 data-commandlinker-command="apputils:run-all-enabled"
 data-commandlinker-args="{escape(json.dumps(_COMMANDS))}"
 onclick="{escape(_ON_CLICK)}">Bring it back to life</button>"""

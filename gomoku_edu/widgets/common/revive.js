@@ -35,6 +35,12 @@ class Revival {
   end() {
     this.going.abort();
     this.notice.remove();
+    this.fade(false);
+  }
+
+  /** The page scrolls past every output, and a room must not read the answers. @param {boolean} isFaded */
+  fade(isFaded) {
+    this.find(".jp-Notebook").style.opacity = isFaded ? "0.04" : "";
   }
 
   /** @param {string} selector @returns {any} */
@@ -47,6 +53,7 @@ class Revival {
     do {
       await new Promise((resolve) => setTimeout(resolve, 20));
       this.going.signal.throwIfAborted();
+      this.fade(!this.find(".ge-reviving button, .jp-Stdin")); // unless something is asked
     } while (!isDone());
   }
 
@@ -73,6 +80,7 @@ class Revival {
     const step = `extend-marked-cells-${distance > 0 ? "below" : "above"}`;
     this.command(...Array(Math.abs(distance)).fill(step), "deselect-all");
     await this.until(() => indexOf(active()) === index);
+    active().classList.remove("jp-mod-multiSelected"); // JupyterLab leaves it tinted
     return active();
   }
 
@@ -141,5 +149,5 @@ export function revive(event) {
   const notebook = event.target.closest(".jp-NotebookPanel");
   if (notebook.querySelector(".ge-reviving")) return;
   const revival = new Revival(notebook);
-  revival.runAll(indexOf(event.target.closest(".jp-Cell"))).catch(() => revival.end());
+  revival.runAll(indexOf(event.target.closest(".jp-Cell"))).catch(() => revival.going.signal.aborted || revival.end());
 }

@@ -43,9 +43,11 @@ export function watchKernel(model, el) {
   const manager = model.widget_manager;
   const { kernel } = manager;
   let hasCrashed = false;
-  const die = () => showBanner(el, DEAD, onClick);
+  const die = () => showBanner(el, DEAD, manager.context && onClick); // only JupyterLab has a context
   model.on("comm_live_update", () => model.comm_live || die(), el);
-  if (!kernel?.statusChanged) return () => {}; // Colab and Notebook 6 tell no more than that
+  // A panel may be dead before it is drawn, as when its state was saved in the notebook.
+  const appearing = new IntersectionObserver(() => el.isConnected && !(manager.kernel && model.comm_live) && die());
+  if (manager.context) appearing.observe(el);
 
   async function onClick(/** @type {Event} */ event) {
     if (hasCrashed && manager.kernel === kernel) await manager.context.sessionContext.restartKernel();
@@ -68,10 +70,13 @@ export function watchKernel(model, el) {
     if (isConnected) askPython();
   }
   const slots = [
-    [kernel.disposed, die],
-    [kernel.statusChanged, onStatus],
-    [kernel.connectionStatusChanged, onConnection],
-  ];
+    [kernel?.disposed, die],
+    [kernel?.statusChanged, onStatus],
+    [kernel?.connectionStatusChanged, onConnection],
+  ]; // Colab and Notebook 6 have none of these
   for (const [signal, slot] of slots) signal?.connect(slot);
-  return () => slots.forEach(([signal, slot]) => signal?.disconnect(slot));
+  return () => {
+    appearing.disconnect();
+    for (const [signal, slot] of slots) signal?.disconnect(slot);
+  };
 }
