@@ -140,6 +140,18 @@ def every_line_raises(error: type[BaseException] | BaseException) -> Iterator[No
         monitoring.free_tool_id(_TOOL)
 
 
+@contextmanager
+def ending_tidily() -> Iterator[None]:
+    """Take `kill`, or a closed terminal, for Ctrl+C, so that guests and their folders go too."""
+    endings = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    with ExitStack() as cleanup:
+        for ending in endings:
+            if signal.getsignal(ending) is signal.SIG_DFL:  # under nohup, SIGHUP stays ignored
+                signal.signal(ending, signal.default_int_handler)
+                cleanup.callback(signal.signal, ending, signal.SIG_DFL)
+        yield
+
+
 def _raise_in_thread(thread: int, error: type[BaseException]) -> None:
     """Make the thread raise `error` as soon as it next runs Python code."""
     import ctypes

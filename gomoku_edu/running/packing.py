@@ -136,7 +136,7 @@ class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
             return
         file = vars(module).get("__file__")
         if file:
-            users = file.endswith(".py") and not is_installed(file)
+            users = file.lower().endswith(".py") and not is_installed(file)
         else:  # a module made in memory, unless it is built in
             spec = vars(module).get("__spec__")  # after %reset, __main__ has none at all
             users = spec is None and module.__name__.split(".")[0] not in sys.stdlib_module_names

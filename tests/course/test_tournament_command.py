@@ -141,12 +141,26 @@ def test_another_game_whose_moves_a_bot_imports(tmp_path, folder):
     assert [(game["winner"], game["forfeit"]) for game in games] == [("mine", "")] * 4
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("file", ["sticks.py", "sticks.PY"])
+def test_a_game_and_its_bot_in_one_file(tmp_path, file):
+    (tmp_path / file).write_text(
+        f"{NIM}from gomoku_edu import Controller\nclass Mine(Controller):\n"
+        "    def next_move(self, game): return Take(game.board.sticks % 3 or 1)"
+    )
+    options = ["--game", file, "--openings", "1", "--seconds", "10", "--out", "out"]
+    assert main(["tournament", file, "DumbAI", *options]) == 0
+    games = rows(tmp_path / "out" / "games.csv")
+    assert [(game["winner"], game["forfeit"]) for game in games] == [("sticks", "")] * 2
+
+
 @pytest.mark.parametrize(
     ("more", "name", "sticks"),
     [
         ("example = Nim(3)", "", 10),
-        ("game = Nim(4)", "", 4),
-        ("def game(): return Nim(5)", "", 5),
+        ("game = Nim().play(Take.ONE)", "", 10),
+        ("start = Nim(4)", "", 4),
+        ("def make(): return Nim(5)", ":make", 5),
         ("short = Nim(6)", ":short", 6),
     ],
 )
@@ -161,7 +175,8 @@ def test_which_game_a_file_means(tmp_path, more, name, sticks):
         ("x = 1", "sticks.py", "has no game"),
         ("\n1 / 0", "sticks.py", "sticks.py, line 2: ZeroDivisionError"),
         (NIM + "class Big(Nim): pass", "sticks.py", "several games: Nim, Big"),
-        (NIM.replace("int = 10", "int"), "sticks.py", "`game = ...` can give"),
+        (NIM.replace("int = 10", "int"), "sticks.py", "`start = ...` can give"),
+        (NIM.replace("-1 if", "1 / 0 if"), "sticks.py", "random moves, sticks.py, line 20: Zero"),
         (NIM, "sticks.py:Nym", "defines no Nym"),
         (NIM, "stix.py", "There is no .py file"),
     ],

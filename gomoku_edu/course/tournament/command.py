@@ -8,10 +8,12 @@ from typing import Any
 
 from gomoku_edu.course.tournament.game_file import read_game
 from gomoku_edu.course.tournament.round_robin import tournament
+from gomoku_edu.running.interrupts import ending_tidily
 
 USUAL_FOLDER = "gomoku-tournament"
 
 
+@ending_tidily()
 def run_tournament_command(
     bots: list[Path], out: Path | None, game: str | None, **options: Any
 ) -> int:

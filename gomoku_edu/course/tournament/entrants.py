@@ -57,13 +57,13 @@ def _for_the_game(entrant: Entrant, start: Any) -> Entrant:
     entrant.check_game(start)
     module = sys.modules.get(name := type(start).__module__)
     path = Path(getattr(module, "__file__", None) or "")
-    if path.suffix != ".py" or is_installed(str(path)) or not path.is_file():
+    if not _is_python(path) or is_installed(str(path)) or name == "__main__":
         return entrant
     code = [content for file, content in entrant.files.items() if file.endswith(".py")]
     its_own = entrant.files.get(path.name)  # a different file of that name is none of ours
-    if its_own in (None, path.read_bytes()) and any(_imports(each, name) for each in code):
-        return replace(entrant, game_module=pack(module))
-    return entrant
+    is_the_game = entrant.file is not None and Path(entrant.file[1]).samefile(path)
+    imports_it = its_own in (None, path.read_bytes()) and any(_imports(c, name) for c in code)
+    return replace(entrant, game_module=pack(module)) if is_the_game or imports_it else entrant
 
 
 def _imports(code: bytes, module: str) -> bool:
@@ -138,7 +138,25 @@ def _bot_files(folder: Path) -> list[Path]:
     python = {file for file in nearby if _is_python(file) and file.parent not in homes}
     inside = (file.relative_to(folder) for file in engines | python)
     files = sorted(f for f in inside if not any(part[0] in "._" for part in f.parts))
-    return [file for file in files if file.parent.suffix != OWN_FOLDER]
+    files = [file for file in files if file.parent.suffix != OWN_FOLDER]
+    _tell_of_missed_engines(folder, files)
+    return files
+
+
+def _tell_of_missed_engines(folder: Path, entered: list[Path]) -> None:
+    """A student who meant to enter an engine must not vanish without a word."""
+
+    def owner(file: Path) -> str:
+        return file.parts[0] if len(file.parts) > 1 else file.stem
+
+    known = set(map(owner, entered))
+    for path in sorted(p for up in ("", "*/", "*/*/") for p in folder.glob(f"{up}*pbrain-*")):
+        file = path.relative_to(folder)
+        if path.is_file() and owner(file) not in known and file.parts[0][0] not in "._":
+            known.add(owner(file))
+            why = "it is too deep in the folder. Name it too"
+            why = why if is_engine(path) else "it is not a program named pbrain-*. Compile it"
+            warnings.warn(f"{path} is left out, as {why}.", stacklevel=2)
 
 
 def _is_python(path: Path) -> bool:

@@ -1,18 +1,22 @@
 """The start of a game, from the .py file that defines it: FILE.py, or FILE.py:NAME."""
 
-import inspect
+import random
 import sys
 import traceback
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from gomoku_edu.course.tournament.referee import MOST_MOVES
 from gomoku_edu.files import as_python
-from gomoku_edu.rules.position import check_position
+from gomoku_edu.rules.player import Player
+from gomoku_edu.rules.position import all_moves, check_position
+
+TRIAL_GAMES = 5
 
 
 def read_game(text: str) -> Any:
-    """NAME, or else `game`, is a position or makes one. Failing those, the file's one game does."""
+    """NAME, or else `start`, is a position or makes one. Else the one game in the file does."""
     file, _, name = text.rpartition(":")
     if not (file and name.isidentifier()):  # the colon may be a drive's
         file, name = text, ""
@@ -30,9 +34,25 @@ def read_game(text: str) -> Any:
         start = names[name]() if callable(names[name]) else names[name]
         check_position(start)
     except Exception as error:
-        advice = "In the file, `game = ...` can give the position at the start."
+        advice = "In the file, `start = ...` can give the position at the start."
         raise ValueError(f"{_what_went_wrong(error, path)}\n{advice}") from None
+    try:
+        _try_out(start)
+    except Exception as error:
+        raise ValueError(f"In a game of random moves, {_what_went_wrong(error, path)}") from None
     return start
+
+
+def _try_out(start: Any) -> None:
+    """A fault in the game should show now. In the tournament, a bot would be blamed for it."""
+    dice = random.Random(0)
+    for _ in range(TRIAL_GAMES):
+        position = start
+        for _ in range(MOST_MOVES):
+            if position.is_over:
+                sorted(position.utility(player) for player in Player)  # as the referee compares
+                break
+            position = position.play(dice.choice(all_moves(position)))
 
 
 def _run(path: Path) -> ModuleType:
@@ -48,8 +68,8 @@ def _run(path: Path) -> ModuleType:
 def _the_game_in(names: dict[str, Any], path: Path) -> str:
     """A class that the file defines comes before a position that it may only be trying out."""
     games = [name for name, value in names.items() if hasattr(value, "legal_moves")]
-    if "game" in games or inspect.isfunction(names.get("game")):
-        return "game"
+    if "start" in games:
+        return "start"
     classes = [name for name in games if isinstance(names[name], type)]
     own = [name for name in classes if names[name].__module__ == names["__name__"]]
     found = own or [name for name in games if name not in classes]
@@ -62,7 +82,7 @@ def _the_game_in(names: dict[str, Any], path: Path) -> str:
         )
     raise ValueError(
         f"{path.name} has no game. Define a class with to_move, is_over, legal_moves, play and "
-        "utility, or write `game = ...` to give the position at the start."
+        "utility, or write `start = ...` to give the position at the start."
     )
 
 

@@ -5,7 +5,6 @@ and there is an answer in time even if it hangs.
 """
 
 import re
-import signal
 import sys
 import time
 import warnings
@@ -29,6 +28,7 @@ from gomoku_edu.running.bots.bot_host import LATE, Forfeit
 from gomoku_edu.running.bots.engine import NO_LIMIT
 from gomoku_edu.running.bots.entrant import Entrant
 from gomoku_edu.running.bots.remote import RemoteBot
+from gomoku_edu.running.interrupts import ending_tidily
 
 RULES = {1: "exactly five", 2: "a continuous game", 4: "renju", 8: "caro"}
 QUICKEST = 0.25  # seconds, when the manager says "as fast as possible"
@@ -77,7 +77,9 @@ class Brain:
         self.lines, self.limits = lines, Limits()
         self.empty: Board | None = None
         self.stones: dict[Location, bool] = {}
-        self.bot = RemoteBot(Player.X, entrant)
+        self.name = entrant.name
+        # START does not say which side is ours, and a bot may be slow to make. So both get ready.
+        self.bots = {side: RemoteBot(side, entrant) for side in Player}
 
     def serve(self) -> None:
         commands = {
@@ -95,12 +97,12 @@ class Brain:
             except ValueError as error:
                 answer = f"ERROR {error}"
             except Forfeit as fault:
-                answer = f"ERROR {self.bot.entrant.name} {fault}"
+                answer = f"ERROR {self.name} {fault}"
             if answer:
                 _say(answer)
 
     def about(self, _: str) -> str:
-        name = self.bot.entrant.name.replace('"', "'")
+        name = self.name.replace('"', "'")
         return f'name="{name}", version="{version("gomoku-edu")}", author="gomoku-edu"'
 
     def info(self, text: str) -> str:
@@ -119,7 +121,8 @@ class Brain:
 
     def restart(self, _: str) -> str:
         self.stones, self.limits.left = {}, self.limits.match
-        self.bot.get_ready(Game(self._empty_board()))
+        for getting_ready in [bot.get_ready(self._empty_board()) for bot in self.bots.values()]:
+            getting_ready.result()
         return "OK"
 
     def begin(self, _: str) -> str:
@@ -163,10 +166,10 @@ class Brain:
         self.limits.check_rule()
         game = game_of(self._empty_board(), stones)
         # The manager's clock is on the wall. So the bot aims early, and we wait a little longer.
-        thought = self.bot.think(game, deadline=began + 0.8 * seconds - 0.02)
+        thought = self.bots[game.board.to_move].think(game, began + 0.8 * seconds - 0.02)
         wait([thought], None if seconds == inf else max(0.95 * seconds - 0.01, 0.02))
         if (move := _in_time(thought)) is None:
-            _say(f"MESSAGE {self.bot.entrant.name} {LATE}, so any nearby cell is played.")
+            _say(f"MESSAGE {self.name} {LATE}, so any nearby cell is played.")
             move = adjacent_moves(game.board)[0]
         self.stones = stones | {move: True}
         self.limits.left -= time.monotonic() - began
@@ -230,13 +233,13 @@ def _the_bot(name: Path) -> Entrant:
     return replace(found[0], is_hurried=True)
 
 
+@ending_tidily()
 def run_pbrain_command(name: Path) -> int:
     """Answer the manager on stdin until it says END, or has gone."""
     lines = (line.decode(errors="replace").strip("\ufeff \t\r\n") for line in sys.stdin.buffer)
     brain = Brain(_the_bot(name), filter(str.strip, lines))
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))  # so that the bot's folder is removed
     try:
         brain.serve()
     finally:
-        brain.bot.close().result()
+        wait([bot.close() for bot in brain.bots.values()])
     return 0

@@ -1,6 +1,5 @@
 """Every bot against every other, from each opening, with each colour."""
 
-import math
 import threading
 import zlib
 from collections.abc import Iterable, Iterator
@@ -16,6 +15,7 @@ from gomoku_edu.course.tournament.referee import Pairing, play_game
 from gomoku_edu.course.tournament.result import TournamentResult
 from gomoku_edu.rules.board import Board
 from gomoku_edu.rules.position import Position, check_position
+from gomoku_edu.running.bots.bot import check_seconds
 from gomoku_edu.running.bots.entrant import Entrant, search_path
 from gomoku_edu.running.packing import pack
 
@@ -94,8 +94,7 @@ def _play(
 
 def check_options(seed: object, **times: object) -> None:
     for name, time in times.items():
-        if isinstance(time, bool) or not isinstance(time, int | float) or not 0 < time < math.inf:
-            raise ValueError(f"{name} must be a number above 0, not {time!r:.60}.")
+        check_seconds(time, name)
     if type(seed) is not int:
         raise ValueError(f"seed must be a whole number, not {seed!r:.60}.")
 

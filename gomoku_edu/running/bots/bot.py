@@ -3,6 +3,7 @@
 import threading
 from contextlib import ExitStack, suppress
 from dataclasses import replace
+from math import inf
 from pathlib import Path
 from typing import Any, Self
 
@@ -19,6 +20,11 @@ GRACE = 0.25  # seconds over the limit, so that a bot may aim at the limit itsel
 LOADING_SECONDS = 10  # to run a bot's file, and again for its __init__
 ROOM = Room(environment={"PYTHONUTF8": "1"})
 MOST_CHATTER = 100 * MEGABYTE  # from an engine in one game
+
+
+def check_seconds(seconds: object, name: str = "seconds") -> None:
+    if isinstance(seconds, bool) or not isinstance(seconds, int | float) or not 0 < seconds < inf:
+        raise ValueError(f"{name} must be a number above 0, not {seconds!r:.60}.")
 
 
 class Bot:

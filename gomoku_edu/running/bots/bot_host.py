@@ -64,6 +64,7 @@ class BotHost(GameListener):
     """One bot in one game. The referee calls each method through `attempt`."""
 
     bot: Any = None
+    game_module: ModuleType | None = None
 
     def attempt(self, method: str, *arguments: Any) -> tuple[Any, str]:
         """The method's answer, or else what the bot did wrong."""
@@ -74,19 +75,21 @@ class BotHost(GameListener):
 
     def run_file(self, source: bytes, name: str) -> list[str]:
         """Run a .py file as if it lay in the working folder, and list the bots in it."""
-        module = sys.modules["tournament_bot"] = ModuleType("tournament_bot")
-        module.__file__ = path = str(Path.cwd() / name)
-        exec(compile(source, path, "exec"), vars(module))
+        module = self.game_module  # run again, the game's own file would make other classes
+        if module is None or Path(module.__file__ or "").name != name:
+            module = sys.modules["tournament_bot"] = ModuleType("tournament_bot")
+            module.__file__ = path = str(Path.cwd() / name)
+            exec(compile(source, path, "exec"), vars(module))
         self.names = vars(module)
         if callable(self.names.get("bot")):
             return ["bot"]
-        return [name for name, value in self.names.items() if _is_own_bot(name, value)]
+        return [name for name, value in self.names.items() if _is_own_bot(name, value, module)]
 
     def prepare(self, seed: int, search_path: list[str], game_module: bytes) -> None:
         # Its own helper.py comes before the instructor's, but its random.py after Python's.
         sys.path[:] = dict.fromkeys([*sys.path, str(Path.cwd()), *search_path])
         if game_module:
-            module = pickle.loads(game_module)
+            module = self.game_module = pickle.loads(game_module)
             sys.modules.setdefault(module.__name__, module)
         random.seed(seed)
 
@@ -135,14 +138,14 @@ class BotHost(GameListener):
             self.bot.game_changed(game)
 
 
-def _is_own_bot(name: str, value: Any) -> bool:
+def _is_own_bot(name: str, value: Any, module: ModuleType) -> bool:
     if not (isinstance(value, type) and issubclass(value, Controller)):
         return False
     try:
         inspect.signature(value).bind(Player.X)
     except TypeError:
         return False
-    own = value.__module__ == "tournament_bot" and name == value.__name__
+    own = value.__module__ == module.__name__ and name == value.__name__
     return own and not name.startswith("_") and not inspect.isabstract(value)
 
 

@@ -7,10 +7,12 @@ The protocol writes a cell as "column,row", from zero at the top left.
 import errno
 import filecmp
 import os
+import queue
 import re
 import subprocess
 import sys
 import threading
+import time
 from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
@@ -35,7 +37,8 @@ class Engine(TimeKeeper):
 
     def __init__(self, me: Player, program: str) -> None:
         super().__init__(me)
-        self._has_moved = False
+        self._last_move: Location | None = None
+        self._output: queue.Queue[bytes] = queue.Queue(16)  # b"" is its end
         self._complaint: deque[str] = deque([""], maxlen=1)  # what it last wrote to stderr
         _adopt_orphans()
         command, pipe = _command(Path(program)), subprocess.PIPE
@@ -46,6 +49,8 @@ class Engine(TimeKeeper):
         self._lines = self._read_lines()
         self._listener = threading.Thread(target=self._read_complaints, daemon=True)
         self._listener.start()
+        for job in (self._read_output, self._await_a_crash):
+            threading.Thread(target=job, daemon=True).start()
 
     def begin(self, board: Board) -> None:
         square = board.rows == board.cols
@@ -58,18 +63,19 @@ class Engine(TimeKeeper):
 
     def next_move(self, game: Game) -> Location:
         board = game.board
-        if not self._has_moved:
+        if self._last_move is None:
             turn = round(min(1000 * self.allowed, NO_LIMIT))
             limits = {"timeout_turn": turn, "timeout_match": 0, "max_memory": MEMORY, "rule": 0}
             self._send(*(f"INFO {key} {value}" for key, value in limits.items()))
         self._send(f"INFO time_left {NO_LIMIT}", *self._question(game))
-        self._has_moved = True
         col, row = self._answer()
         if (cell := Location(row, col)) not in board.locations:
             raise Forfeit(f"played an illegal move: {col},{row} is off the board")
         if board[cell] is not None:
-            name = board.move_name(cell)
-            raise Forfeit(f"played an illegal move: {col},{row} ({name}) is already taken")
+            taken = f"{col},{row} ({board.move_name(cell)}) is already taken"
+            again = ". That was its last answer too" * (cell == self._last_move)
+            raise Forfeit(f"played an illegal move: {taken}{again}")
+        self._last_move = cell
         return cell
 
     def leave(self) -> None:
@@ -83,7 +89,7 @@ class Engine(TimeKeeper):
         cells = [*game.history[0].stones, *game.moves]
         if not cells:
             return ["BEGIN"]
-        if self._has_moved or (len(cells) == 1 and game.board[cells[0]] is not self.me):
+        if self._last_move or (len(cells) == 1 and game.board[cells[0]] is not self.me):
             return [f"TURN {cells[-1].col},{cells[-1].row}"]
         owners = [1 if game.board[cell] is self.me else 2 for cell in cells]
         stones = [f"{c.col},{c.row},{owner}" for c, owner in zip(cells, owners, strict=True)]
@@ -115,12 +121,23 @@ class Engine(TimeKeeper):
 
     def _read_lines(self) -> Iterator[str]:
         """A line may end in CR alone, so readline would wait for more."""
-        assert self._process.stdout
         unfinished = ""
-        while text := os.read(self._process.stdout.fileno(), 2**16).decode(errors="replace"):
+        while text := self._output.get().decode(errors="replace"):
             sys.stdout.write(text)  # the supervisor counts this, and keeps its start
             *lines, unfinished = re.split("[\r\n]", unfinished[:LONGEST_LINE] + text)
             yield from lines
+
+    def _read_output(self) -> None:
+        assert self._process.stdout
+        while data := os.read(self._process.stdout.fileno(), 2**16):
+            self._output.put(data)
+        self._output.put(b"")
+
+    def _await_a_crash(self) -> None:
+        """Its output does not end with it, if a child of its holds the pipe open."""
+        if self._process.wait() != 0:
+            time.sleep(0.1)  # for its last words to be read first
+            self._output.put(b"")
 
     def _read_complaints(self) -> None:
         """Keep the last line that is not indented: in a traceback, that names the error."""

@@ -1,8 +1,9 @@
 """A bot that has not been started: its code and its files, which can travel to any process."""
 
-import os
 import pickle
+import re
 import sys
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
@@ -14,7 +15,7 @@ from gomoku_edu.running import platform
 from gomoku_edu.running.bots.belongings import Belongings
 from gomoku_edu.running.bots.engine import Engine
 
-ENGINE_ENDINGS = ("", ".py", ".jar", ".exe", ".bat", ".cmd", ".sh")
+ENGINE_ENDINGS = ("", ".py", ".jar", ".exe", ".bat", ".cmd", ".sh", ".out", ".bin")
 
 
 @dataclass(frozen=True)
@@ -53,10 +54,17 @@ class Entrant:
 
 
 def is_engine(path: Path) -> bool:
-    """Is this a program named pbrain-*? Its source, such as pbrain-ann.cpp, is not."""
-    if not (path.name.lower().startswith("pbrain-") and path.is_file()):
+    """Is this a program named pbrain-*? Its source, such as pbrain-ann.cpp, is not.
+
+    A course platform may have put the student's name in front, as in ann_126_pbrain-ai.
+    """
+    if not (re.search("(^|_)pbrain-", path.name.lower()) and path.is_file()):
         return False
-    return path.suffix.lower() in ENGINE_ENDINGS or (os.name != "nt" and os.access(path, os.X_OK))
+    if path.suffix.lower() in ENGINE_ENDINGS or path.suffix[1:].isdigit():
+        return True
+    with suppress(OSError), path.open("rb") as file:
+        return file.read(2) == b"#!"
+    return False
 
 
 def without_ending(path: Path) -> Path:

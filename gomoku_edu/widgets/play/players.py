@@ -1,7 +1,10 @@
 """Who plays each side in `play`, and asking an AI for its move."""
 
+import os
 from collections.abc import Callable
 from copy import copy
+from functools import partial
+from pathlib import Path
 from typing import Any
 
 from gomoku_edu.players.controller import Controller, DumbAI, RandomAI
@@ -12,6 +15,9 @@ from gomoku_edu.players.smart import SmartAI
 from gomoku_edu.rules.board import Board
 from gomoku_edu.rules.game import Game
 from gomoku_edu.rules.player import Player
+from gomoku_edu.running.bots.belongings import Belongings
+from gomoku_edu.running.bots.entrant import from_file, is_engine, without_ending
+from gomoku_edu.running.bots.remote import RemoteBot
 from gomoku_edu.search.arguments import check_depth
 
 HUMAN = "Human"
@@ -31,7 +37,11 @@ class Lookahead(MinMaxAI):
 class Players:
     """The menu of players for each side, and the one chosen. A human is None."""
 
-    def __init__(self, x: Any, o: Any, start: Any, first: Player, depth: int) -> None:
+    def __init__(
+        self, x: Any, o: Any, start: Any, first: Player, depth: int, seconds: float = 1.0
+    ) -> None:
+        self._start, self._seconds = start, seconds
+        self._engines: list[RemoteBot] = []
         self._on_board = isinstance(start, Board)
         self._usual: type[MinMaxAI] = SmartAI if self._on_board else Lookahead
         self._algorithm = "expectimax" if hasattr(start, "outcomes") else None
@@ -53,6 +63,12 @@ class Players:
 
     def choose(self, side: Player, name: str) -> None:
         self.ais[side], self.names[side] = self.make(side, name), name
+
+    def end_engines(self, even_playing: bool = False) -> None:
+        """End the processes of those that have left the board. An engine restarts when asked."""
+        for engine in self._engines:
+            if even_playing or engine not in self.ais.values():
+                engine.close()
 
     def make(self, side: Player, name: str) -> Controller | None:
         """The usual AI gets this depth, though the menu may be a copy of another's."""
@@ -96,6 +112,8 @@ class Players:
         usual = {name.lower(): name for name in self._usual_menu()}
         if isinstance(who, str) and who.lower() in usual:
             return usual[who.lower()]
+        if isinstance(who, str | os.PathLike):
+            return self._add_engine(side, Path(who).expanduser().absolute())
         if not self._on_board and {who if callable(who) else type(who)} & {SmartAI, ExpertAI}:
             raise TypeError(
                 "SmartAI and ExpertAI play only on a Board. Leave the AI out, or subclass "
@@ -109,6 +127,24 @@ class Players:
         if isinstance(who, type):  # a class can play the other side too
             self.menus[side.opponent].setdefault(name, lambda other: _controller(other, who))
         return name
+
+    def _add_engine(self, side: Player, path: Path) -> str:
+        if not is_engine(path):
+            raise TypeError(
+                f'{side.name.lower()} must be "human" or an AI such as SmartAI({side!r}), or the '
+                f"path of a program named pbrain-*. There is no such program at {path}."
+            )
+        entrant = from_file(path, without_ending(path).name).with_files(Belongings())
+        entrant.check_game(self._start)
+        for each in Player:  # it can play the other side too
+            if each is side or entrant.name not in self.menus[each]:
+                self._engines.append(engine := RemoteBot(each, entrant, self._seconds))
+                self.menus[each][entrant.name] = partial(_itself, engine)
+        return entrant.name
+
+
+def _itself(ai: Controller, side: Player) -> Controller:
+    return ai
 
 
 def _controller(side: Player, who: Any) -> Controller:

@@ -124,7 +124,12 @@ class TurnTaking(Stage):
     def close(self) -> None:
         if hasattr(self, "_listener"):
             self._game.remove_listener(self._listener)
+            self._players.end_engines(even_playing=True)
         super().close()
+
+    def _abandon(self) -> None:
+        super()._abandon()
+        self._players.end_engines(even_playing=True)
 
     def _refresh(self, busy: bool = False) -> None:
         raise NotImplementedError
@@ -179,6 +184,7 @@ class TurnTaking(Stage):
     def _think(self) -> None:
         ai, game = self._ai_to_move(), self._game
         self._worker.stop()
+        self._players.end_engines()
         self._thinking = self._automatic()
         self._refresh(busy=self._thinking)
         if not self._thinking:

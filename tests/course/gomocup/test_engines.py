@@ -1,14 +1,17 @@
 """Programs that speak the Gomocup protocol, as bots in a tournament."""
 
 import os
+import signal
+import subprocess
 import sys
+import time
 from functools import partial
 
 import psutil
 import pytest
 from engines import write_engine
 
-from gomoku_edu import Board, DumbAI, tournament
+from gomoku_edu import Board, DumbAI, play, tournament
 from gomoku_edu.course.tournament.entrants import gather
 from gomoku_edu.running.bots import bot
 
@@ -113,6 +116,7 @@ def test_a_script_that_starts_another_program(tmp_path, where):
         ("[say('MESSAGE hi') for _ in iter(int, 1)]", "It printed 'MESSAGE hi', but no answer"),
         ("[os.write(1, b'x' * 65536) for _ in iter(int, 1)]", "It printed 'xxx"),
         ("1 / 0", "without an answer (exit code 1): ZeroDivisionError: division by zero"),
+        ("subprocess.Popen(sleeper); 1 / 0", "(exit code 1): ZeroDivisionError"),
         ("os._exit(0)", "without an answer (exit code 0)"),
         ("say('ERROR no <b>idea')", "answered 'ERROR no <b>idea'"),
         ("say('0,0')", "illegal move: 0,0 (a6) is already taken"),
@@ -176,12 +180,17 @@ def test_an_engine_travels_to_a_cluster_with_its_helpers(tmp_path, client):
 
 
 def test_a_folder_gives_its_engines_but_not_their_parts(tmp_path):
-    names = ["ann/pbrain-ai.py", "ann/board.py", "bo/pbrain-ai", "bo/pbrain-ai.cpp", "pbrain-c.jar"]
-    for name in [*names, "pbrain-c.zip", "bo/notes.txt"]:
-        (tmp_path / name).parent.mkdir(exist_ok=True)
+    entered = ["ann/pbrain-ai.py", "bo/pbrain-ai", "eve_126_9982_pbrain-e", "pbrain-c.jar"]
+    parts = ["ann/board.py", "bo/pbrain-ai.cpp", "bo/build/pbrain-ai", "pbrain-c.zip"]
+    for name in [*entered, *parts, "cy/build/pbrain-ai", "di/pbrain-ai.cpp"]:
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text("raise SystemExit")
-    found = gather(tmp_path, workers=1, client=None)
-    assert [each.name for each in found] == ["ann/pbrain-ai", "bo/pbrain-ai", "pbrain-c"]
+        (tmp_path / name).chmod(0o777)  # as every file is on a memory stick
+    with pytest.warns(UserWarning) as warned:
+        found = [each.name for each in gather(tmp_path, workers=1, client=None)]
+    assert found == ["ann/pbrain-ai", "bo/pbrain-ai", "eve_126_9982_pbrain-e", "pbrain-c"]
+    deep, source = (str(each.message) for each in warned)
+    assert "too deep" in deep and "pbrain-ai.cpp is left out" in source and "Compile" in source
     with pytest.raises(ValueError, match="Compile an engine"):
         gather(tmp_path / "bo/pbrain-ai.cpp", workers=1, client=None)
 
@@ -189,3 +198,69 @@ def test_a_folder_gives_its_engines_but_not_their_parts(tmp_path):
 def test_an_engine_is_not_given_rules_that_it_cannot_be_told(tmp_path):
     with pytest.raises(ValueError, match="pbrain-small .* only five in a row"):
         contest([write_engine(tmp_path), DumbAI], win_length=4)
+
+
+def noting(pids):
+    return f"print(os.getpid(), file=open({str(pids)!r}, 'a'), flush=True)\n"
+
+
+def started(pids):
+    return list(map(int, pids.read_text().split())) if pids.exists() else []
+
+
+@slow
+def test_an_engine_is_an_opponent_in_play(tmp_path):
+    pids = tmp_path / "pids"
+    panel = play(write_engine(tmp_path / "bots", noting(pids)), size=7, seconds=30)
+
+    def answer_to(move):
+        panel.move(move)
+        assert panel.wait(60)
+        return panel.game.board.move_name(panel.game.moves[-1])
+
+    assert [answer_to("a7"), answer_to("c7"), len(started(pids))] == ["b7", "d7", 1]
+    panel.undo()
+    assert answer_to("a1") == "c7"  # it has forgotten the moves that were taken back
+    panel.new_game()
+    assert [answer_to(f"{column}1") for column in "abcde"] == ["a7", "b7", "c7", "d7", "e1"]
+    assert all(map(has_ended, started(pids)))  # the game is over
+    panel.new_game()
+    assert answer_to("g1") == "a7"
+    panel.close()
+    assert len(started(pids)) == 4 and all(map(has_ended, started(pids)))
+
+
+@slow
+def test_in_play_a_silent_engine_is_stopped_and_the_game_is_kept(tmp_path):
+    pids = tmp_path / "pids"
+    engine = write_engine(tmp_path / "bots", noting(pids) + "def think(): time.sleep(600)")
+    panel = play(o=str(engine), seconds=0.3)
+    panel.move("e5")
+    assert panel.wait(120) and len(panel.game.moves) == 1
+    assert "pbrain-small failed" in panel._problem.value
+    assert "It ran out of time (0.3 s)." in panel._problem.value
+    assert all(map(has_ended, started(pids)))
+    panel.close()
+
+
+def test_play_refuses_what_is_no_engine(tmp_path):
+    with pytest.raises(TypeError, match="no such program"):
+        play(o=tmp_path / "pbrain-absent")
+    with pytest.raises(ValueError, match="only five in a row"):
+        play(o=write_engine(tmp_path), win_length=4)
+
+
+@slow
+@on_posix
+def test_a_tournament_that_is_killed_leaves_nothing_behind(tmp_path):
+    pids, scratch = tmp_path / "pids", tmp_path / "scratch"
+    scratch.mkdir()
+    habits = noting(pids) + "def think(): time.sleep(1); move_to(*first_free())"
+    words = ["tournament", write_engine(tmp_path / "bots", habits), "DumbAI", "--seconds", "30"]
+    command = [sys.executable, "-m", "gomoku_edu.cli", *words]
+    with subprocess.Popen(command, cwd=tmp_path, env=os.environ | {"TMPDIR": scratch}) as running:
+        while not started(pids) and running.poll() is None:
+            time.sleep(0.1)
+        running.send_signal(signal.SIGTERM)
+    assert running.returncode == 130 and list(scratch.iterdir()) == []
+    assert all(map(has_ended, started(pids)))

@@ -115,6 +115,16 @@ def test_a_search_that_is_cut_short_plays_the_deepest_that_it_finished(tmp_path)
 
 
 @slow
+def test_a_bot_is_made_before_its_clock_starts_on_either_side(tmp_path):
+    body = """
+    def __init__(self, me):
+        super().__init__(me)
+        time.sleep(5)"""
+    lines = ["START 7", "INFO timeout_turn 4000", "TURN 3,3"]
+    assert talk(student(tmp_path, body, "DumbAI"), *lines) == ["OK", "0,0"]
+
+
+@slow
 def test_a_bots_error_is_reported_on_one_line(tmp_path):
     body = "    def next_move(self, game): raise ValueError('two\\nlines')"
     assert talk(student(tmp_path, body), "START 9", "BEGIN")[1:] == [
