@@ -21,7 +21,7 @@ from gomoku_edu import (
     line_estimate,
     replay,
 )  # fmt: skip
-from gomoku_edu.records.review import turning_points
+from gomoku_edu.records.review import Review, turning_points
 from gomoku_edu.search.values import value_text
 from gomoku_edu.widgets.replay.text import opinion_html
 
@@ -232,3 +232,10 @@ def test_the_words_give_only_the_charts_value():
         words = opinion_html(panel._review, number)
         told = re.findall(r"Value <b>(.+?)</b>|from \S+ to (\S+)\.", words)
         assert {"".join(pair) for pair in told} == {value_text(value)}
+
+
+def test_the_move_that_lost_names_a_better_one_though_the_chart_marks_it_too():
+    review = Review(Record(Board(3, win_length=3), "b2 b1 c1 a3 c3 c2 a1"), depth=6)
+    review.finish()
+    assert review.turning_points()[2] == "the search sees a win for X"
+    assert "Playing a3 instead holds" in opinion_html(review, 2)

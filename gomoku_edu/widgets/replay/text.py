@@ -45,7 +45,9 @@ def opinion_html(review: Review, number: int) -> str:
     """What the search sees here. Its height is steady, so the controls below stay put."""
     lines = [] if review.boards[number].is_over else _search_lines(review, number)
     if why := review.turning_points().get(number):
-        lines.append(f"<b>◆ Turning point:</b> {why}.")
+        chance = review.last_chance  # where it has a better move, that says more than the values
+        says = chance if chance and chance.better and chance.number == number else f"{why}."
+        lines.append(f"<b>◆ Turning point:</b> {says}")
     if is_own_blunder(review, number):
         lines[-1] += " <i>Play on from here</i> lets you try this move again."
     if number == 0 < review.last:
