@@ -8,6 +8,7 @@ import shutil
 import subprocess
 import sys
 import zipfile
+from enum import EnumType
 from pathlib import Path
 
 import pytest
@@ -63,7 +64,7 @@ def test_members_and_parameters(key, pinned):
     thing = SUBJECTS[key]()
     for name, before in pinned.items():
         now = parameters(getattr(thing, name))
-        if before is None:
+        if before is None or isinstance(getattr(thing, name), EnumType):  # Python's, not ours
             continue
         by_name = {each[0]: each for each in now}
         for place, (parameter, kind, default) in enumerate(before):
