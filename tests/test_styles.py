@@ -21,8 +21,6 @@ PARTS = {
 }
 BUILT_ON = {"labs": {"panel"}, "stage": {"panel"}, "explorer": {"panel"}}
 CLASS = r"(?<![-#\w])ge-[a-z-]+"
-# These set only a fill: the one that the other part's shape has, or one that a line does not show.
-HARMLESS = {".ge-band", ".ge-finding circle", ".ge-map-cut"}
 
 
 def texts_of(part):
@@ -71,5 +69,5 @@ def test_no_rule_fits_the_elements_of_another_part(part):
     for other in PARTS:
         if other != part and part not in BUILT_ON.get(other, ()):
             classes = {name for text in texts_of(other) for name in re.findall(CLASS, text)}
-            found[other] = set(reaching(texts_of(part), classes)) - HARMLESS
+            found[other] = set(reaching(texts_of(part), classes))
     assert {other: rules for other, rules in found.items() if rules} == {}
