@@ -164,4 +164,5 @@ def test_a_notebook_that_is_not_trusted_shows_the_text(lab, page):
     )
     output = Lab(page, lab.url, lab.folder, "sent.ipynb").page.locator(".ge-report")
     expect(output.locator("pre")).to_be_visible()
-    assert output.inner_text().split()[1:-11] == str(report).split()
+    text, hint = output.inner_text().split("For the pictures, ")
+    assert text.split()[1:] == str(report).split() and hint.startswith("trust this notebook")
