@@ -70,6 +70,7 @@ class Side:
             "sources": list(map(_source, tree.sources)),
             "root": self._summary(0, 0), "neutral": tree.neutral, "noFindings": no_findings(trace),
             "noun": noun(tree), "samples": self._samples and self._samples.header(),
+            "watched": tree.watched,
         } | self._stack_size(whole_map.levels)  # fmt: skip
 
     def step(self, step: int) -> Json:

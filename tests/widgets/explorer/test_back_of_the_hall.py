@@ -1,6 +1,7 @@
 """With JupyterLab's side bar open, the explorer keeps its root, and says what it folds."""
 
 import inspect
+from math import inf
 
 import pytest
 from browser import LAPTOP, button
@@ -18,9 +19,10 @@ from games import FIGURE
 from playwright.sync_api import expect
 from programs import ALPHABETA, RULES
 from recursions import factorial
+from student_code import ALPHABETA as ON_OUR_BOARD
 from student_code import cell
 
-from gomoku_edu import Board, alphabeta, compare, explore, minimax, trace
+from gomoku_edu import Board, Player, alphabeta, compare, explore, minimax, trace
 
 ALL = {"tree", "board", "source", "stack", "map", "window"}
 SCREENS = [(1024, 768), (1366, 768), (1920, 1080)]
@@ -94,6 +96,15 @@ def test_a_folded_pane_opens_with_a_click_and_the_root_stays(page, tmp_path, lar
         expect(pane(view, name)).to_be_visible()
         assert set(faults(view, large)) <= {"source scrolls", "stack scrolls"}, name
         assert "tree" in shown_panes(view) and shown_panes(view) | folded_panes(view) == ALL
+
+
+@pytest.mark.slow
+def test_a_students_own_code_comes_before_the_board(page, tmp_path):
+    page.set_viewport_size(BESIDE_THE_SIDE_BAR)
+    searched = trace(cell(ON_OUR_BOARD), Board.from_moves("e5"), 2, Player.O, -inf, inf)
+    view = opened(page, explore(searched, at=60), tmp_path)
+    assert "source" in shown_panes(view) and "board" in folded_panes(view)
+    assert faults(view, False) == []
 
 
 @pytest.mark.slow

@@ -134,7 +134,8 @@ export function needsOf(sides, side, room, wholeWidths) {
     window: windowNeed(sides, side, room),
     map: mapNeed(sides, room),
   };
-  const first = ["tree", side.samples && "window", needs.source?.vital && "source", sides.length > 1 && "map"].filter(Boolean);
+  const own = sides.some((each) => each.watched) && "source"; // its steps are told by their lines
+  const first = ["tree", side.samples && "window", needs.source?.vital && "source", sides.length > 1 && "map", own].filter(Boolean);
   const names = [...new Set([...first, ...Object.keys(needs)])].filter((name) => needs[name]);
   return Object.fromEntries(names.map((name) => [name, needs[name]]));
 }
