@@ -14,6 +14,8 @@ def choose(page, menu, item):
 
 
 def wait_until_idle(page):
+    # The indicator says "idle" before there is a kernel, too.
+    expect(page.locator(".jp-Toolbar-kernelName")).to_contain_text("Python", timeout=LONG)
     expect(page.locator(".jp-InputPrompt", has_text="*")).to_have_count(0, timeout=LONG)
     indicator = page.locator(".jp-Notebook-ExecutionIndicator")
     expect(indicator).to_have_attribute("data-status", "idle", timeout=LONG)

@@ -72,6 +72,8 @@ export function watchKernel(model, el) {
   const slots = [
     [kernel?.disposed, die],
     [kernel?.statusChanged, onStatus],
+    // The new Python may say "starting" before anyone listens, but the old one says goodbye.
+    [kernel?.iopubMessage, (_, { header, content }) => header.msg_type === "shutdown_reply" && content.restart && die()],
     [kernel?.connectionStatusChanged, onConnection],
   ]; // Colab and Notebook 6 have none of these
   for (const [signal, slot] of slots) signal?.connect(slot);
