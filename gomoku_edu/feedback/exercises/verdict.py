@@ -32,7 +32,11 @@ class NotAttempted(Exception):
     """There is nothing to check yet."""
 
     def __str__(self) -> str:
-        advice = "Replace each `...` with your answer, and run this cell again."
+        # These words are saved with the notebook, so they may be read on another day.
+        advice = (
+            "Replace each `...` with your answer, and run this cell again. "
+            "If you have just opened the notebook, run the cells above it first."
+        )
         return " ".join([*self.args, advice, "If you are stuck, open the hint below."]).strip()
 
 
