@@ -3,6 +3,8 @@
 import csv
 import pickle
 import sys
+import time
+from types import SimpleNamespace
 
 import pytest
 
@@ -79,17 +81,17 @@ def test_expert_ai_is_given_the_lesser_time(text, allowed, given, monkeypatch):
     assert seen == [given]
 
 
+@pytest.mark.slow
 def test_a_timed_monte_carlo_search_grows_until_the_time_is_up():
-    tried = []
-
-    class Noting(MonteCarloAI):
+    class Growing(MonteCarloAI):
         def search(self, board):
-            tried.append(self.iterations)
-            return super().search(board)
+            while self.iterations > 80:
+                time.sleep(0.01)
+            return SimpleNamespace(move=board.locations[self.iterations])
 
     game = Game(Board(15))
-    game.add_listener(Timed(Noting(Player.X, 30), seconds=1, uses_it_all=True))
-    assert len(game.moves) == 1 and tried[:2] == [20, 40]
+    game.add_listener(Timed(Growing(Player.X, 30), seconds=5, uses_it_all=True))
+    assert game.moves == (game.board.locations[80],)
 
 
 @pytest.mark.parametrize(

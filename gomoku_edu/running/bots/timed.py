@@ -27,8 +27,8 @@ class Timed(TimeKeeper):
     With `uses_it_all`, they go on growing until the time is up, whatever the bot's own settings.
 
     >>> from gomoku_edu import Board, Player, SmartAI
-    >>> game = Game(Board.from_moves("a1 e5 a2 e6 a3 e7 a4"))
-    >>> game.add_listener(Timed(SmartAI(Player.O, depth=30), seconds=0.5))
+    >>> game = Game(Board.from_moves("a1 e5 a2 e6 a3 e7 a4 e8"))
+    >>> game.add_listener(Timed(SmartAI(Player.X), seconds=0.2, uses_it_all=True))
     >>> game.board.move_name(game.moves[-1])
     'a5'
     """

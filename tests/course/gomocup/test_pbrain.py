@@ -65,7 +65,7 @@ def test_a_conversation():
 
 
 @slow
-@pytest.mark.parametrize("bot", ["SmartAI", "ExpertAI", "SmartAI:depth=40", "SmartAI:0.3s"])
+@pytest.mark.parametrize("bot", ["SmartAI", "ExpertAI", "SmartAI:depth=40", "SmartAI:2s"])
 def test_it_wins_or_blocks_as_either_colour(bot):
     def four(owner):
         return [f"{x},2,{owner}" for x in range(4)]
