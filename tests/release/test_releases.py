@@ -190,6 +190,7 @@ def test_a_graded_course_keeps_its_marks(path, tmp_path):
 
 
 def test_the_classes_that_a_courses_settings_name_exist():
+    pytest.importorskip("nbgrader")
     with zipfile.ZipFile(DATA / "release-1.2/course.zip") as archive:
         settings = json.loads(archive.read("nbgrader_config.json"))
     for command in ("GenerateFeedback", "Autograde"):
