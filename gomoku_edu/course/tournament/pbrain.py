@@ -241,5 +241,6 @@ def run_pbrain_command(name: Path) -> int:
     try:
         brain.serve()
     finally:
-        wait([bot.close() for bot in brain.bots.values()])
+        for bot in brain.bots.values():
+            bot.close(wait=True)
     return 0

@@ -5,7 +5,7 @@ import threading
 import time
 import weakref
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from typing import Any
 
 from gomoku_edu.players.controller import Controller
@@ -58,11 +58,14 @@ class RemoteBot(Controller):
         self._thought = self._thread.submit(self._move, game, deadline)
         return self._thought
 
-    def close(self) -> "Future[None]":
+    def close(self, wait: bool = False) -> None:
         """End its processes. They start again if it is asked for another move."""
         if self._thought and not self._thought.done():
             self._stop.set()
-        return self._thread.submit(self._end)
+        with suppress(RuntimeError):  # Python itself is ending, and its finalizer does the work
+            ending = self._thread.submit(self._end)
+            if wait:
+                ending.result()
 
     def _follow(self, game: Game) -> Bot:
         """Make the bot anew, unless this game goes on from the one that it knows."""

@@ -264,3 +264,13 @@ def test_a_tournament_that_is_killed_leaves_nothing_behind(tmp_path):
         running.send_signal(signal.SIGTERM)
     assert running.returncode == 130 and list(scratch.iterdir()) == []
     assert all(map(has_ended, started(pids)))
+
+
+@slow
+def test_a_program_that_ends_in_mid_game_ends_quietly(tmp_path):
+    pids = tmp_path / "pids"
+    engine = write_engine(tmp_path / "bots", noting(pids))
+    code = f"import gomoku_edu as g; p = g.play({str(engine)!r}); p.move('e5'); p.wait()"
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, timeout=120)
+    assert (done.returncode, done.stderr) == (0, b"")
+    assert len(started(pids)) == 1 and all(map(has_ended, started(pids)))
